@@ -1,0 +1,6 @@
+"""Where `Snakefile`, `workflow/`, `config/` and `dashboard/` are: inside an installed wheel, or in the checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]

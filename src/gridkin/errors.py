@@ -1,0 +1,24 @@
+"""What gridkin raises when it will not do what was asked."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class Refusal(ValueError):
+    """Bad input. The message is one line that names the offending key or file."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(" ".join(message.splitlines()))
+
+
+def shown(value: object) -> str:
+    """A user's value as a message quotes it: escaped, and cut short."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def suggestion(word: object, choices: Iterable[str]) -> str:
+    """The end of a message about a wrong word: the nearest right one, or else all of them."""
+    folded = {choice.casefold(): choice for choice in choices}
+    nearest = difflib.get_close_matches(str(word)[:100].casefold(), folded, n=1, cutoff=0.6)
+    return f"did you mean {folded[nearest[0]]!r}?" if nearest else f"choose from {', '.join(folded.values())}"

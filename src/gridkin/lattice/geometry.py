@@ -1,0 +1,42 @@
+"""Cells and their neighbours. A cell is (y, x), with y downwards."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+State = NDArray[np.unsignedinteger[Any]]  # a lattice of state codes, (height, width); 0 is empty
+Counts = NDArray[np.int64]
+Cell = tuple[int, int]
+
+# The steps to a cell's neighbours in reading order, by their number.
+STEPS: dict[int, tuple[Cell, ...]] = {
+    4: ((-1, 0), (0, -1), (0, 1), (1, 0)),
+    8: ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)),
+}
+
+
+def neighbours(cell: Cell, shape: Cell, connectivity: int, periodic: bool) -> dict[Cell, Cell]:
+    """The neighbours that a cell has, by the step that leads to each."""
+    (y, x), (height, width) = cell, shape
+    return {
+        (dy, dx): ((y + dy) % height, (x + dx) % width)
+        for dy, dx in STEPS[connectivity]
+        if periodic or (0 <= y + dy < height and 0 <= x + dx < width)
+    }
+
+
+def sum_over_neighbours(field: NDArray[np.uint8], connectivity: int, periodic: bool) -> NDArray[np.uint8]:
+    """For each cell, the sum of `field` over its neighbours."""
+    height, width = field.shape
+    padded = np.pad(field, 1, "wrap" if periodic else "constant")
+    sums = np.zeros_like(field)
+    for dy, dx in STEPS[connectivity]:
+        sums += padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
+    return sums
+
+
+def census(state: State) -> tuple[Counts, Counts]:
+    """The codes of the cells that are not empty, in order, and how many cells have each."""
+    codes, counts = np.unique(np.compress(state.ravel() != 0, state), return_counts=True)
+    return codes.astype(np.int64), counts

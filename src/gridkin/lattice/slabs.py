@@ -1,0 +1,61 @@
+"""Running a synchronous kernel on a large lattice: slab by slab, on several threads, to the same result."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from gridkin.lattice.geometry import Counts
+
+# Runs (rows, wrap them?, first counted row, end of counted rows, generations) in place; returns counts by generation.
+Kernel = Callable[[NDArray[Any], bool, int, int, int], Counts]
+
+_SLAB_BYTES = 2**21  # small enough to stay in the cache from one generation to the next
+_LEAST_WORK = 2**22  # bytes times generations: less does not repay the copies and the threads
+
+
+def aligned(rows: int, columns: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that begin on a cache line, so that a kernel's stores do not straddle two."""
+    size = rows * columns * np.dtype(dtype).itemsize
+    raw = np.zeros(size + 64, np.uint8)
+    skip = -raw.ctypes.data % 64
+    return raw[skip : skip + size].view(dtype).reshape(rows, columns)
+
+
+def advance(run: Kernel, rows: NDArray[Any], reach: int, periodic: bool, generations: int, threads: int) -> Counts:
+    """Advance `rows` in place. Its first and last `reach` rows are ghosts: as far as a cell's influence goes in a step.
+
+    A slab is copied with a margin, and runs alone for as many generations as the errors from its cut edges take to
+    cross that margin.
+    """
+    height = len(rows) - 2 * reach
+    count = threads * -(-rows.nbytes // (_SLAB_BYTES * threads))
+    span = min(generations, height // (count * reach * 16))  # margins add an eighth at most
+    if count == 1 or span < 4 or rows.nbytes * span < _LEAST_WORK:
+        return run(rows, periodic, reach, reach + height, generations)
+
+    edges = np.linspace(0, height, count + 1).astype(int)
+    source, target = rows, rows.copy()
+
+    def run_slab(top: int, bottom: int, steps: int) -> Counts:
+        wanted = np.arange(top - reach * steps, bottom + reach * steps)
+        if not periodic:
+            wanted = wanted[(wanted >= -reach) & (wanted < height + reach)]
+        slab = aligned(len(wanted), rows.shape[1], rows.dtype)
+        np.take(source, reach + (wanted % height if periodic else wanted), axis=0, out=slab, mode="clip")
+        first, end = int(top - wanted[0]), int(bottom - wanted[0])
+        counts = run(slab, False, first, end, steps)
+        target[reach + top : reach + bottom] = slab[first:end]
+        return counts
+
+    parts = []
+    with ThreadPoolExecutor(threads) as pool:
+        for done in range(0, generations, span):
+            steps = [min(span, generations - done)] * count
+            parts.append(np.sum(list(pool.map(run_slab, edges[:-1], edges[1:], steps)), axis=0))
+            source, target = target, source
+    if source is not rows:
+        rows[:] = source
+    return np.concatenate(parts)
