@@ -1,0 +1,123 @@
+"""The keys that every model's scenario has."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from gridkin import limits
+from gridkin.errors import shown
+from gridkin.inputs.keys import WORD, Section
+from gridkin.inputs.numbers import WHOLE, Natural, Positive
+
+
+def _pair(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, list | tuple):
+        return value, value
+    if len(value) != 2:
+        raise ValueError(f"expected one number or [height, width], not {shown(value)}")
+    return value
+
+
+def _path(value: object) -> object:
+    return str(value) if hasattr(value, "__fspath__") else value
+
+
+Side = Annotated[int, Field(ge=3, le=limits.SIDE), WHOLE]
+Size = Annotated[tuple[Side, Side], BeforeValidator(_pair)]
+Boundary = Annotated[Literal["periodic", "fixed"], WORD]
+
+
+class Block(Section):
+    """A rectangle of cells. `[y, x]` is short for `{at: [y, x]}`."""
+
+    at: tuple[Natural, Natural]
+    """Its top left cell, as [y, x]."""
+    size: Annotated[tuple[Positive, Positive], BeforeValidator(_pair)] = (1, 1)
+    """One number, or [height, width]."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_cell(cls, given: Any) -> Any:
+        if isinstance(given, Mapping | Block):
+            return given
+        if not isinstance(given, list | tuple):
+            raise ValueError(f"expected [y, x], not {shown(given)}; a list of one cell is [[y, x]]")
+        return {"at": given}
+
+    @property
+    def region(self) -> tuple[slice, slice]:
+        (y, x), (height, width) = self.at, self.size
+        return slice(y, y + height), slice(x, x + width)
+
+
+class Start(Section):
+    """Generation 0."""
+
+    file: Annotated[str | None, BeforeValidator(_path)] = None
+    """A pattern, a `.csv` or `.npy` of state codes, or a cube. The path is relative to the scenario's file."""
+    at: tuple[Natural, Natural] | None = None
+    """Where the top left cell of `file` goes, as [y, x]. By default it is centred."""
+    generation: Natural | None = None
+    """Which generation to take when `file` is a cube. By default, its last."""
+    cells: tuple[Block, ...] = ()
+    """Single cells, each `[y, x]` or a mapping like a block's. They are drawn last."""
+    blocks: tuple[Block, ...] = ()
+    """Rectangles, drawn over whatever else the start holds."""
+
+    @model_validator(mode="after")
+    def _check_file_keys(self) -> Self:
+        for key in ("at", "generation"):
+            if self.file is None and getattr(self, key) is not None:
+                raise ValueError(f"{key} goes with file, which is not given")
+        return self
+
+
+class Scenario(Section):
+    """One run."""
+
+    model: Annotated[str, WORD]
+    """Which model runs."""
+    size: Size = (30, 30)
+    """One number, or [height, width]."""
+    boundary: Boundary = "fixed"
+    """`periodic` is a torus. With `fixed`, cells at the edges have fewer neighbours."""
+    generations: Annotated[int, Field(ge=0, le=limits.GENERATIONS), WHOLE]
+    """The last generation. The start is generation 0."""
+    seed: Annotated[int, Field(ge=0, lt=2**63), WHOLE] = 0
+    """Decides the start and every later draw."""
+    record_every: Annotated[int, Field(ge=1, le=limits.GENERATIONS), WHOLE] = 1
+    """Keep the lattice at multiples of this, and at the last generation. It never changes the history."""
+    initial: Start = Start()
+    """Generation 0."""
+
+    @field_validator("size")
+    @classmethod
+    def _check_cells(cls, size: tuple[int, int]) -> tuple[int, int]:
+        if size[0] * size[1] > limits.CELLS:
+            raise ValueError(f"{size[0]} x {size[1]} is past the limit of {limits.CELLS:,} cells")
+        return size
+
+    @model_validator(mode="after")
+    def _check_blocks_fit(self) -> Self:
+        for key in ("cells", "blocks"):
+            for index, block in enumerate(getattr(self.initial, key)):
+                if any(part.stop > side for part, side in zip(block.region, self.size, strict=True)):
+                    where = f"initial.{key}[{index}] at {list(block.at)}"
+                    raise ValueError(f"{where} does not fit a lattice of {self.size[0]} x {self.size[1]}")
+        return self
+
+    @property
+    def periodic(self) -> bool:
+        return self.boundary == "periodic"
+
+    @property
+    def cells(self) -> int:
+        return self.size[0] * self.size[1]
+
+    def check_count(self, count: int | None) -> None:
+        if count is not None and count > self.cells:
+            raise ValueError(f"initial.count: {count} is more than the lattice's {self.cells} cells")
