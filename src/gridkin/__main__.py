@@ -1,0 +1,3 @@
+from gridkin.cli import main
+
+main()

@@ -1,0 +1,85 @@
+"""A figure as data. The printed figure, the table behind it and its interactive version all come from this."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Position = float | str  # a string is a category
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", ser_json_inf_nan="constants")
+
+
+class Link(Part):
+    """The run behind a point."""
+
+    cube: str  # relative to the study's folder
+    generation: int | None = None  # None for its last
+
+
+class Series(Part):
+    label: str
+    x: list[Position]
+    y: list[float]  # NaN leaves a gap
+    low: list[float] | None = None  # with `high`, a 95% interval over replicates: a band on a line, bars on points
+    high: list[float] | None = None
+    links: list[Link] | None = None  # one for each point
+    style: Literal["line", "points", "both"] = "line"
+    colour: str | None = None  # `#rrggbb`; by default, the next of `SERIES_COLOURS`
+    published: bool = False  # the source's values, not ours: drawn in black, dashed or hollow
+
+
+class Mark(Part):
+    """A published or derived value: a line across the plot, or a band if it has an `end`."""
+
+    label: str  # empty to stay out of the legend
+    axis: Literal["x", "y"]
+    value: float
+    end: float | None = None
+
+
+class Plot(Part):
+    kind: Literal["plot"] = "plot"
+    title: str = ""
+    x_label: str
+    y_label: str
+    series: list[Series]
+    marks: list[Mark] = []
+    log_x: bool = False
+    log_y: bool = False
+    y_range: tuple[float, float] | None = None
+
+
+class Heatmap(Part):
+    kind: Literal["heatmap"] = "heatmap"
+    title: str = ""
+    x_label: str
+    y_label: str
+    label: str  # of the values
+    x: list[Position]
+    y: list[Position]
+    values: list[list[float]]  # [y][x]
+    links: list[list[Link]]
+    value_range: tuple[float, float] | None = None
+
+
+class Snapshot(Part):
+    """One generation of a run, in one of its model's colourings."""
+
+    kind: Literal["snapshot"] = "snapshot"
+    title: str = ""
+    link: Link
+    colouring: str | None = None  # None for the model's default
+
+
+Panel = Annotated[Plot | Heatmap | Snapshot, Field(discriminator="kind")]
+
+
+class Chart(Part):
+    rows: list[list[Panel]]
+    lettered: bool = True  # False for a grid of snapshots that its titles label well enough
+
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, and two greys.
+SERIES_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#8c8c8c", "#4d4d4d")

@@ -1,0 +1,77 @@
+"""Recomputing a cube from nothing but what is in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gridkin.engine import Simulation
+from gridkin.history.recording import Progress, quietly
+from gridkin.lattice.geometry import Cell, Counts, State
+from gridkin.storage.cube import Cube
+from gridkin.threads import over_frames
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """True if the cube is what its scenario makes. Otherwise it names the first generation, and cell, that differ."""
+
+    message: str
+    generation: int | None = None
+    cell: Cell | None = None
+
+    def __bool__(self) -> bool:
+        return self.generation is None
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def _compare_tallies(cube: Cube, last: int, stored: Counts, made: Counts) -> Verdict | None:
+    if np.array_equal(stored, made):
+        return None
+    row, column = np.argwhere(stored != made)[0].tolist()
+    model, generation = cube.recipe.model, last + 1 - len(made) + row
+    name = [*(kind.name for kind in model.kinds), *model.transitions][column]
+    counts = f"the {name} count is stored as {stored[row, column]}, and recomputed as {made[row, column]}"
+    return Verdict(f"generation {generation} differs: {counts}", generation)
+
+
+def _compare_frames(generation: int, stored: State, made: State) -> Verdict | None:
+    if np.array_equal(stored, made):
+        return None
+    y, x = divmod(int(np.argmax(stored != made)), made.shape[1])
+    codes = f"stored {stored[y, x]}, recomputed {made[y, x]}"
+    return Verdict(f"generation {generation} differs at cell (y={y}, x={x}): {codes}", generation, (y, x))
+
+
+def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -> Verdict:
+    cube.check_rules()
+    recipe = cube.recipe
+    state = recipe.first_state()
+    simulation, miscount = Simulation(recipe, 0, state, threads), None
+
+    def load(part: tuple[int, Counts, int | None]) -> tuple[int, Counts, State | None]:
+        return part[0], part[1], None if part[2] is None else cube.stored_frame(part[2])
+
+    for generation, stored, frame in over_frames(load, cube.outline(cube.last), recipe.scenario.cells, threads):
+        made = [recipe.model.tally(None, state)[None]] if generation == 0 else []
+        for tallies in simulation.blocks(generation):
+            made.append(tallies)
+            progress(simulation.generation, cube.last)
+        if miscount is None:
+            miscount = _compare_tallies(cube, generation, stored, np.concatenate(made))
+        if frame is None:
+            continue
+        wrong_cell = _compare_frames(generation, frame, simulation.state())
+        if miscount is not None and wrong_cell is not None and miscount.generation != generation:
+            return Verdict(f"{miscount}; the next recorded {wrong_cell}", miscount.generation, wrong_cell.cell)
+        if wrong_cell is not None or miscount is not None:
+            return next(verdict for verdict in (wrong_cell, miscount) if verdict is not None)
+
+    promised = np.union1d(range(0, cube.last, recipe.scenario.record_every)[: len(cube.generations)], [cube.last])
+    if len(missing := np.setdiff1d(promised, cube.generations)):
+        return Verdict(
+            f"generation {missing[0]} differs: record_every asks for its frame, which is missing", int(missing[0])
+        )
+    partial = f"; the run was stopped before {recipe.scenario.generations}" * (cube.last < recipe.scenario.generations)
+    return Verdict(f"verified: generations 0 to {cube.last}, with {len(cube.generations):,} frames{partial}")

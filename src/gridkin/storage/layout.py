@@ -1,0 +1,104 @@
+"""A dataset that is written as it grows, to memory or to a file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+@dataclass(frozen=True)
+class Variable:
+    dims: tuple[str, ...]
+    dtype: np.dtype[Any]
+    attrs: dict[str, Any]
+    values: NDArray[Any] | None = None  # None if it grows along its first dimension
+
+
+@dataclass
+class Layout:
+    attrs: dict[str, Any]
+    variables: dict[str, Variable] = field(default_factory=dict)
+
+    def axis(self, name: str, description: str, labels: Sequence[Any] | NDArray[Any]) -> None:
+        values = np.asarray(labels)
+        self.variables[name] = Variable((name,), values.dtype, {"long_name": description}, values)
+
+    def add(self, name: str, dims: tuple[str, ...], dtype: DTypeLike, description: str, **attrs: Any) -> None:
+        """A variable that grows. Its other dimensions are axes."""
+        self.variables[name] = Variable(dims, np.dtype(dtype), {"long_name": description, "units": "1", **attrs})
+
+    def row_shape(self, name: str) -> tuple[int, ...]:
+        return tuple(np.size(self.variables[dim].values) for dim in self.variables[name].dims[1:])  # type: ignore[arg-type]
+
+
+class Sink(Protocol):
+    def append(self, name: str, rows: ArrayLike) -> None: ...
+
+    def pack(self, frame: NDArray[Any]) -> Any:
+        """Make a frame ready for `append_frame`. Several threads may call this at once."""
+
+    def append_frame(self, name: str, packed: Any) -> None: ...
+
+
+class Source(Protocol):
+    """A dataset to read parts of."""
+
+    name: str  # for messages
+    attrs: Mapping[str, Any]
+
+    def shape(self, name: str) -> tuple[int, ...] | None:
+        """None if there is no such variable."""
+
+    def read(self, name: str, rows: int | slice = slice(None)) -> NDArray[Any]: ...
+
+    def close(self) -> None: ...
+
+
+class MemorySink:
+    def __init__(self, layout: Layout, frames: int = 0) -> None:
+        self._layout, self._frame_count, self._filled = layout, frames, 0
+        self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in layout.variables}
+
+    def append(self, name: str, rows: ArrayLike) -> None:
+        self._parts[name].append(np.asarray(rows, self._layout.variables[name].dtype))
+
+    def pack(self, frame: NDArray[Any]) -> NDArray[Any]:
+        return frame
+
+    def append_frame(self, name: str, packed: NDArray[Any]) -> None:
+        if not self._parts[name]:
+            self._parts[name].append(np.empty((self._frame_count, *packed.shape), self._layout.variables[name].dtype))
+        self._parts[name][0][self._filled] = packed
+        self._filled += 1
+
+    def dataset(self) -> "xr.Dataset":
+        import xarray as xr  # slow to import, and the command line never needs it
+
+        def values(name: str, variable: Variable) -> NDArray[Any]:
+            parts = self._parts[name] if variable.values is None else [variable.values]
+            return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+        variables = {name: (v.dims, values(name, v), v.attrs) for name, v in self._layout.variables.items()}
+        return xr.Dataset(variables, attrs=self._layout.attrs)
+
+
+class DatasetSource:
+    name = "the dataset"
+
+    def __init__(self, dataset: "xr.Dataset") -> None:
+        self._variables = dataset.variables
+        self.attrs: Mapping[str, Any] = dataset.attrs
+
+    def shape(self, name: str) -> tuple[int, ...] | None:
+        return self._variables[name].shape if name in self._variables else None
+
+    def read(self, name: str, rows: int | slice = slice(None)) -> NDArray[Any]:
+        return self._variables[name][rows].to_numpy()
+
+    def close(self) -> None:
+        """The dataset is its owner's to close."""

@@ -1,0 +1,194 @@
+"""The one module that touches netCDF.
+
+netCDF4 lays a file out, and h5py fills and reads it: h5py is safe among threads, and takes chunks that ISA-L has
+already compressed. That is several times faster than zlib, runs on many cores, and leaves an ordinary netCDF4 file.
+"""
+
+import errno
+import math
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import h5py
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import ArrayLike, NDArray
+
+from gridkin.errors import Refusal
+from gridkin.storage.atomic import replacing
+from gridkin.storage.layout import Layout
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_LOCK = threading.Lock()  # two threads inside netCDF4 crash the process
+_BAD_CHUNK: type[Exception] = isal_zlib.error  # type: ignore[assignment]
+_CHUNK_ROWS = 1024
+_BUFFERED_BYTES = 2**20
+
+
+def _lay_out(path: Path, layout: Layout) -> None:
+    import netCDF4
+
+    with _LOCK, netCDF4.Dataset(path, "w") as file:
+        file.setncatts(layout.attrs)
+        for name, variable in layout.variables.items():
+            if variable.dims[0] not in file.dimensions:
+                file.createDimension(variable.dims[0], None if variable.values is None else len(variable.values))
+            options: dict[str, Any] = {}
+            if variable.values is None:
+                is_cube = len(variable.dims) == 3
+                chunks = (1 if is_cube else _CHUNK_ROWS, *layout.row_shape(name))
+                options = {"compression": "zlib", "complevel": 1, "shuffle": not is_cube, "chunksizes": chunks}
+            elif variable.values.ndim == 2:
+                options = {"compression": "zlib", "complevel": 1}
+            dtype, dims, attrs = variable.dtype, variable.dims, variable.attrs
+            if dtype.kind == "U":  # CF wants labels as characters; xarray reads them back as an index of strings
+                letters = file.createDimension(f"{name}_letter", dtype.itemsize // 4)
+                dtype, dims, attrs = np.dtype("S1"), (*dims, letters.name), attrs | {"_Encoding": "utf-8"}
+            # With a fill value, readers would hide the cells or counts that happen to equal it.
+            file.createVariable(name, dtype, dims, fill_value=False, **options).setncatts(attrs)
+        for name, variable in layout.variables.items():
+            if variable.values is not None:
+                file[name][:] = variable.values
+
+
+class FileSink:
+    def __init__(self, file: h5py.File, layout: Layout) -> None:
+        self._layout = layout
+        self._datasets = {name: file[name] for name, variable in layout.variables.items() if variable.values is None}
+        self._lengths = dict.fromkeys(self._datasets, 0)
+        self._waiting: dict[str, list[Any]] = {}
+        self._waiting_bytes = 0
+
+    def _wait(self, name: str, part: Any, size: int) -> None:
+        self._waiting.setdefault(name, []).append(part)
+        self._waiting_bytes += size + 128
+        if self._waiting_bytes > _BUFFERED_BYTES:
+            self.flush()
+
+    def append(self, name: str, rows: ArrayLike) -> None:
+        rows = np.asarray(rows, self._layout.variables[name].dtype)
+        self._wait(name, rows, rows.nbytes)
+
+    def pack(self, frame: NDArray[Any]) -> bytes:
+        return isal_zlib.compress(np.ascontiguousarray(frame).data.cast("B"), 1)
+
+    def append_frame(self, name: str, packed: bytes) -> None:
+        self._wait(name, packed, len(packed))
+
+    def flush(self) -> None:
+        waiting, self._waiting, self._waiting_bytes = self._waiting, {}, 0
+        for name, parts in waiting.items():
+            dataset, start = self._datasets[name], self._lengths[name]
+            rows = np.concatenate(parts) if isinstance(parts[0], np.ndarray) else parts
+            self._lengths[name] += len(rows)
+            dataset.id.set_extent((self._lengths[name], *self._layout.row_shape(name)))
+            if isinstance(rows, list):
+                for index, packed in enumerate(rows, start):
+                    dataset.id.write_direct_chunk((index, 0, 0), packed)
+            elif len(rows):
+                dataset[start:] = rows
+
+
+@contextmanager
+def writing(path: Path, layout: Layout) -> Iterator[FileSink]:
+    """A new file at `path`, which should be a draft: see `atomic`."""
+    try:
+        _lay_out(path, layout)
+        file = h5py.File(path, "r+", locking=False, rdcc_nbytes=0)
+        try:
+            sink = FileSink(file, layout)
+            yield sink
+            sink.flush()
+        except BaseException:
+            with suppress(OSError, RuntimeError):  # the first failure is the one to report
+                file.close()
+            raise
+        file.close()
+    except RuntimeError as error:  # how both libraries report some failures to write
+        raise OSError(errno.ENOSPC if os.statvfs(path).f_bavail == 0 else errno.EIO, str(error)) from error
+
+
+class FileSource:
+    """An open file. It stays whole even if another is put in its place, and threads may share it."""
+
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        self.name = name or str(path)
+        self._datasets: dict[str, h5py.Dataset | None] = {}
+        if not path.is_file():
+            raise Refusal(f"{self.name}: {'not a file' if path.exists() else 'no such file'}")
+        with self._guard():
+            if not h5py.is_hdf5(path):
+                raise Refusal(f"{self.name}: not a netCDF4 file")
+            self._file = h5py.File(path, "r", locking=False)
+            self.attrs: Mapping[str, Any] = {key: _plain(value) for key, value in self._file.attrs.items()}
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal:
+            raise
+        except PermissionError as error:
+            raise Refusal(f"{self.name}: {os.strerror(errno.EACCES)}") from error
+        except (OSError, RuntimeError, LookupError, ValueError, TypeError, _BAD_CHUNK) as error:
+            raise Refusal(f"{self.name}: the file is damaged or cut short") from error
+
+    def _dataset(self, name: str) -> h5py.Dataset | None:
+        """HDF5 lets a variable point into another file. A file that someone was sent must not read others."""
+        if name not in self._datasets:
+            found = self._file[name] if isinstance(self._file.get(name, getlink=True), h5py.HardLink) else None
+            plain = isinstance(found, h5py.Dataset) and not found.is_virtual and not found.external
+            self._datasets[name] = found if plain else None
+        return self._datasets[name]
+
+    def shape(self, name: str) -> tuple[int, ...] | None:
+        with self._guard():
+            return None if (dataset := self._dataset(name)) is None else dataset.shape
+
+    def read(self, name: str, rows: int | slice = slice(None)) -> NDArray[Any]:
+        with self._guard():
+            if (dataset := self._dataset(name)) is None:
+                raise KeyError(name)
+            if isinstance(rows, int) and _holds_packed_frames(dataset):
+                skipped, packed = dataset.id.read_direct_chunk((rows, 0, 0))
+                size = math.prod(dataset.chunks) * dataset.dtype.itemsize
+                inflater = isal_zlib.decompressobj()
+                raw = packed if skipped else inflater.decompress(packed, size + 1)
+                if not (skipped or inflater.eof):  # only then has the checksum been compared
+                    raise ValueError(name)
+                return np.frombuffer(raw, dataset.dtype).reshape(dataset.shape[1:]).copy()
+            return np.asarray(dataset[rows])
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _holds_packed_frames(dataset: h5py.Dataset) -> bool:
+    """False for a cube that another program has saved again in its own way."""
+    one_frame = dataset.ndim == 3 and dataset.chunks == (1, *dataset.shape[1:]) and dataset.dtype.kind == "u"
+    return one_frame and dataset.compression == "gzip" and not dataset.shuffle and not dataset.fletcher32
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic) and value.size == 1:
+        value = value.item()
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def open_dataset(path: Path) -> "xr.Dataset":
+    """Lazily: a variable is read when it is used."""
+    import xarray as xr
+
+    with _LOCK:
+        return xr.open_dataset(path, engine="netcdf4")
+
+
+def save_dataset(dataset: "xr.Dataset", path: Path) -> None:
+    with replacing(path) as draft, _LOCK:
+        dataset.to_netcdf(draft, engine="netcdf4")

@@ -1,0 +1,134 @@
+"""From a cube to its summary. docs/summaries.md describes the variables."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridkin.errors import Refusal
+from gridkin.history.recording import Progress, quietly
+from gridkin.lattice.clusters import find_clusters
+from gridkin.lattice.geometry import Counts, State, census
+from gridkin.models.base import Model
+from gridkin.storage import netcdf
+from gridkin.storage.atomic import replacing
+from gridkin.storage.cube import Cube, add_tallies, append_tallies, provenance
+from gridkin.storage.layout import Layout, MemorySink, Sink
+from gridkin.summaries.outcome import find_outcome
+from gridkin.threads import over_frames
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+PATCHES = "same_genome"
+_SMALL = 4096  # clusters below this size are counted by index, and the few above it by sorting
+
+
+def cluster_kinds(model: Model[Any]) -> list[str]:
+    return [kind.name for kind in model.kinds[1:]] + [PATCHES] * model.has_genomes
+
+
+def _distribution(sizes: NDArray[np.int32]) -> tuple[Counts, Counts]:
+    small = np.bincount(np.minimum(sizes, _SMALL))[:_SMALL]
+    large, counts = np.unique(sizes[sizes >= _SMALL], return_counts=True)
+    present = np.flatnonzero(small)
+    return np.concatenate([present, large]), np.concatenate([small[present], counts])
+
+
+def measure_frame(model: Model[Any], state: State, connectivity: int) -> dict[str, Any]:
+    """The rows that one lattice adds to each of a summary's variables."""
+    periodic = model.scenario.periodic
+    clusters = find_clusters(model.kinds_of(state), connectivity, periodic)
+    by_kind = [np.compress(clusters.values == kind, clusters.sizes) for kind in range(1, len(model.kinds))]
+    rows: dict[str, Any] = {}
+    genomes = census(state) if model.has_genomes else None
+    if genomes is not None:
+        codes, counts = genomes
+        by_kind.append(by_kind[-1] if len(codes) <= 1 else find_clusters(state, connectivity, periodic).sizes)
+        rows = {"genome_rows": [len(codes)], "genome_code": codes, "genome_count": counts}
+        rows["leading_genome"] = [codes[counts.argmax()] if len(codes) else 0]
+        rows["leading_share"] = [counts.max() / counts.sum() if len(codes) else np.nan]
+    distributions = [_distribution(sizes) for sizes in by_kind]
+    return (
+        rows
+        | {
+            "cluster_count": [[len(sizes) for sizes in by_kind]],
+            "mean_cluster_size": [
+                [sizes @ counts / counts.sum() if len(sizes) else np.nan for sizes, counts in distributions]
+            ],
+            "largest_cluster": [[sizes[-1] if len(sizes) else 0 for sizes, _ in distributions]],
+            "size_rows": [[len(sizes) for sizes, _ in distributions]],
+            "cluster_size": np.concatenate([sizes for sizes, _ in distributions]),
+            "clusters_of_size": np.concatenate([counts for _, counts in distributions]),
+        }
+        | {name: [value] for name, value in model.measure(state, genomes).items()}
+    )
+
+
+def _layout(cube: Cube, connectivity: int | None) -> Layout:
+    if connectivity not in (None, 4, 8):
+        raise Refusal(f"connectivity: should be 4 or 8, not {connectivity}")
+    model, each = cube.recipe.model, ("generation",)
+    outcome = find_outcome(cube)
+    about = {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
+    layout = Layout(
+        provenance(cube.recipe, "summary")
+        | {"rules_version": cube.attrs.get("rules_version", 0), "connectivity": connectivity or model.connectivity}
+        | {name: value for name, value in about.items() if value is not None}
+    )
+    layout.add("generation", each, "i8", "recorded generation")
+    add_tallies(layout, cube.recipe, "generation")
+    layout.add(model.headline, each, "f8", model.headline.replace("_", " "))
+    layout.axis("cluster_kind", "what the cells of a cluster share", cluster_kinds(model))
+    by_kind = (*each, "cluster_kind")
+    layout.add("cluster_count", by_kind, "i8", "number of clusters")
+    layout.add("mean_cluster_size", by_kind, "f8", "mean number of cells in a cluster")
+    layout.add("largest_cluster", by_kind, "i8", "number of cells in the largest cluster")
+    layout.add("size_rows", by_kind, "i8", "number of consecutive rows along size_row")
+    layout.add("cluster_size", ("size_row",), "i4", "number of cells in a cluster")
+    layout.add("clusters_of_size", ("size_row",), "i4", "number of clusters of that size")
+    if model.has_genomes:
+        layout.add("leading_genome", each, "i8", "state code of the commonest genome; the lowest on a tie, 0 if none")
+        layout.add("leading_share", each, "f8", "share of living cells with the commonest genome")
+        layout.add("genome_rows", each, "i8", "number of consecutive rows along genome_row")
+        layout.add("genome_code", ("genome_row",), "i4", "state code of a genome", comment=model.about_codes)
+        layout.add("genome_count", ("genome_row",), "i4", "number of cells with that genome")
+    for name, measure in model.measures.items():
+        if measure.axis:
+            layout.axis(measure.axis, measure.axis, measure.labels)
+        layout.add(name, (*each, measure.axis) if measure.axis else each, measure.dtype, measure.description)
+    return layout
+
+
+def _pour(cube: Cube, sink: Sink, connectivity: int | None, threads: int, progress: Progress) -> None:
+    kinds = len(cube.recipe.model.kinds)
+
+    def measure(part: tuple[int, Counts, int]) -> tuple[Counts, dict[str, Any]]:
+        generation, tallies, index = part
+        model = cube.recipe.model_at(generation)
+        rows = measure_frame(model, cube.frame(index), connectivity or model.connectivity)
+        return tallies, rows | {"generation": [generation], model.headline: model.level(tallies[:, :kinds])}
+
+    parts = ((g, tallies[-1:].copy(), index) for g, tallies, index in cube.outline(cube.last) if index is not None)
+    for done, (tallies, rows) in enumerate(over_frames(measure, parts, cube.scenario.cells, threads), 1):
+        append_tallies(sink, tallies, kinds)
+        for name, values in rows.items():
+            sink.append(name, values)
+        progress(done, len(cube.generations))
+
+
+def summarize_to_file(
+    cube: Cube, path: Path, *, connectivity: int | None = None, threads: int = 1, progress: Progress = quietly
+) -> None:
+    layout = _layout(cube, connectivity)
+    with replacing(path) as draft, netcdf.writing(draft, layout) as sink:
+        _pour(cube, sink, connectivity, threads, progress)
+
+
+def summarize_in_memory(
+    cube: Cube, *, connectivity: int | None = None, threads: int = 1, progress: Progress = quietly
+) -> "xr.Dataset":
+    sink = MemorySink(_layout(cube, connectivity))
+    _pour(cube, sink, connectivity, threads, progress)
+    return sink.dataset()
