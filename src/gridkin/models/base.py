@@ -67,6 +67,36 @@ class Explanation:
     diagram: dict[Cell, Note] = field(default_factory=dict)
 
 
+class Preset(NamedTuple):
+    """An experiment that the lab offers."""
+
+    name: str
+    explanation: str
+    keys: Mapping[str, Any]  # of a scenario, without `model` and `generations`
+
+
+class Brush(NamedTuple):
+    label: str
+    code: int
+    chosen: bool = False  # it paints the genome that the user chooses, which at first is `code`
+
+
+class Matrix(NamedTuple):
+    """Keys that the lab lays out as a table."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: Mapping[str, tuple[str, ...]]  # heading: a dotted key for each column
+
+
+class Twin(NamedTuple):
+    """The run to compare with: the same cells, recoded, with some keys held at other values."""
+
+    title: str
+    keys: Mapping[str, Any]
+    recode: Callable[[State], State]
+
+
 class Stepper(ABC):
     """A lattice in whatever form its kernel runs fastest."""
 
@@ -97,6 +127,9 @@ class Model(ABC, Generic[Keys]):
     measures: ClassVar[Mapping[str, Measure]] = {}
     has_genomes: ClassVar[bool] = False  # if so, summaries count the cells of each state code, and their patches
     fixed_keys: ClassVar[tuple[str, ...]] = ()  # its own keys that cannot change during a run
+    presets: ClassVar[tuple[Preset, ...]] = (Preset("Default start", "", {}),)  # the lab opens with the first
+    featured_keys: ClassVar[tuple[str, ...]] = ("size",)  # the lab shows these first, and folds the others away
+    matrix: ClassVar[Matrix | None] = None
 
     def __init__(self, scenario: Keys) -> None:
         self.scenario = scenario
@@ -222,3 +255,11 @@ class Model(ABC, Generic[Keys]):
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
         """Why `cell` is what it is in `state`, which this model made from `before` as `generation`."""
         return Explanation(self.kinds[min(int(state[cell]), len(self.kinds) - 1)].label, [])
+
+    def brushes(self) -> list[Brush]:
+        """What the lab paints with."""
+        brushes = [Brush(kind.label, code) for code, kind in enumerate(self.kinds)]
+        return brushes[1:] + brushes[:1]
+
+    def twin(self) -> Twin | None:
+        return None

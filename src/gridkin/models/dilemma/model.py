@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from gridkin.lattice.geometry import Cell, Counts, State
 from gridkin.lattice.randomness import scatter, scatter_exactly
-from gridkin.models.base import Colouring, Explanation, Measure, Model, Stepper
-from gridkin.models.dilemma import colours, explanation
+from gridkin.models.base import Brush, Colouring, Explanation, Measure, Model, Stepper
+from gridkin.models.dilemma import colours, explanation, lab
 from gridkin.models.dilemma.best import BestStepper
 from gridkin.models.dilemma.game import COOPERATOR, DEFECTOR, count_games, game_of
 from gridkin.models.dilemma.imitation import ImitationStepper
@@ -32,6 +32,9 @@ class Dilemma(Model[DilemmaScenario]):
     measures: ClassVar = {
         "mean_payoff": Measure("mean score", axis="player", labels=("cooperator", "defector", "all")),
     }
+    presets = lab.PRESETS
+    featured_keys = ("update", "timing")
+    matrix = lab.PAYOFFS
 
     def start(self, given: State | NDArray[np.bool_] | None) -> State:
         initial, seed, size = self.scenario.initial, self.scenario.seed, self.scenario.size
@@ -107,3 +110,6 @@ class Dilemma(Model[DilemmaScenario]):
 
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
         return explanation.explain(self.scenario, before, state, generation, cell)
+
+    def brushes(self) -> list[Brush]:
+        return list(lab.BRUSHES)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from gridkin.lattice.geometry import Cell, Counts, State
 from gridkin.lattice.pictures import Picture
 from gridkin.lattice.randomness import scatter, scatter_exactly
-from gridkin.models.base import Colouring, Explanation, Measure, Model, Stepper, View
-from gridkin.models.life import colours, explanation
+from gridkin.models.base import Brush, Colouring, Explanation, Measure, Model, Stepper, Twin, View
+from gridkin.models.life import colours, explanation, lab
 from gridkin.models.life.conway import ConwayStepper
 from gridkin.models.life.genomes import encode, endow, genes_of
 from gridkin.models.life.keys import GENES, LifeScenario, read_genome
@@ -33,6 +33,8 @@ class Life(Model[LifeScenario]):
         "richness": Measure("number of genomes", "i8"),
         "shannon_diversity": Measure("Shannon diversity of genomes, in nats"),
     }
+    presets = lab.PRESETS
+    featured_keys = ("size", "initial.count", "initial.active_genes")
 
     def start(self, given: State | NDArray[np.bool_] | None) -> State:
         scenario, initial = self.scenario, self.scenario.initial
@@ -147,3 +149,9 @@ class Life(Model[LifeScenario]):
 
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
         return explanation.explain(self.scenario, state, cell)
+
+    def brushes(self) -> list[Brush]:
+        return [Brush("Genome", self.code_of(lab.WINNER), chosen=True), Brush("No genes", 1), Brush("Empty", 0)]
+
+    def twin(self) -> Twin:
+        return lab.without_genes(self.scenario)

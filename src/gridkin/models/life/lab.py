@@ -1,0 +1,62 @@
+"""Life in the lab: the experiments that its text reports, and the universe without genes that it compares them with."""
+
+from typing import Any
+
+import numpy as np
+
+from gridkin.models.base import Preset, Twin
+from gridkin.models.life.keys import CONWAY, LifeScenario
+
+WINNER = "001100000"
+
+
+def without_genes(scenario: LifeScenario) -> Twin:
+    title = "Conway's Life" if set(scenario.schedule.values()) == {CONWAY} else "The same rule without genes"
+    return Twin(title, {"mutation": 0}, lambda state: (state != 0).astype(np.uint8))
+
+
+def _soup(active_genes: int, count: int = 750) -> dict[str, Any]:
+    return {"initial": {"count": count, "active_genes": active_genes}}
+
+
+PRESETS = (
+    Preset(
+        "Two active genes",
+        "Before each generation, every cell moves to an adjacent field with a number of neighbours that its genes "
+        f"like. Green cells, {WINNER}, seek the two or three that keep them alive, and usually take over, while "
+        "Conway's cells thin to islands.",
+        _soup(2),
+    ),
+    Preset(
+        "Four active genes",
+        "Beside the two useful genes, each survivor carries two that seldom fire. Several such genomes are about as "
+        "fit as each other, and live side by side for a long time.",
+        _soup(4),
+    ),
+    Preset(
+        "Eight active genes",
+        "Nearly every field attracts these cells, so most moves are mistakes. From a sparse start the population is "
+        "on the verge: reseed a few times to see it both die and recover.",
+        _soup(8, 250),
+    ),
+    Preset("Nine active genes", "Every field is as good as any other. The cells wander apart and die.", _soup(9)),
+    Preset("Too few cells", "Good genes cannot help cells that start too far apart to meet.", _soup(2, 50)),
+    Preset("Too many cells", "There is no room to move, and overcrowding kills nearly all at once.", _soup(2, 2250)),
+    Preset(
+        "Rescue by mutation",
+        "No cell starts with the useful genes 2 and 3, so the population crashes. With crossover and mutation it may "
+        "find them in time. Reseed to try its luck again.",
+        {
+            "size": 64,
+            "inheritance": "crossover",
+            "mutation": 0.01,
+            "initial": {"count": 1230, "active_genes": 4, "silent_genes": [2, 3]},
+        },
+    ),
+    Preset(
+        "Graded genes",
+        "Each gene is a level from 0 to 9, and a cell moves to the field that it likes most.",
+        _soup(4) | {"gene_levels": 10},
+    ),
+    Preset("Empty universe", "Choose a genome, and paint a colony of your own.", _soup(2, 0)),
+)
