@@ -46,7 +46,7 @@ def read_table(path: Path, codes: Codes, most_cells: int) -> State:
         if not rows:
             raise Refusal("it holds no rows of state codes")
         table, lines, columns = _lattice(rows)
-        check_shape(*table.shape, most_cells)
+        check_shape(len(lines), len(columns), most_cells)
         if table.min() == _OTHER or table.max() > codes.last:
             y, x = np.unravel_index(((table == _OTHER) | (table > codes.last)).argmax(), table.shape)
             file.seek(0)
@@ -110,7 +110,8 @@ def _plain_values(line: str, delimiter: str) -> Values | None:
     numbers, lengths, _ = split_numbers(text)
     if numbers.max() > _LARGEST or (numbers[lengths == 9] < 10**8).any():
         return None
-    return (numbers - (lengths == 0)).astype(np.int32)
+    numbers[lengths == 0] = _BLANK
+    return numbers.astype(np.int32)
 
 
 def _rows(file: TextIO, delimiter: str, codes: Codes, most_cells: int) -> Iterator[_Row]:

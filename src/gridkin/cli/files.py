@@ -1,0 +1,84 @@
+"""Commands that turn a cube into files for other programs, and for people."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gridkin.cli.common import CubePath, Threads, progress_bar
+from gridkin.errors import Refusal
+from gridkin.threads import cores
+
+Colouring = Annotated[
+    str | None,
+    typer.Option("--colouring", "--coloring", metavar="NAME", help="Such as colour_blind or cluster_size."),
+]
+Pick = Annotated[str | None, typer.Option(metavar="GENOME", help="Pick out one genome, such as g001100000.")]
+Scale = Annotated[int | None, typer.Option(help="Pixels along a cell's side. By default, about 800 in all.")]
+
+
+def export(
+    cube: CubePath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=".rle, .cells, .csv, .npy or .png")],
+    generation: Annotated[int | None, typer.Option(help="Recorded or not. By default, the last.")] = None,
+    colouring: Colouring = None,
+    pick: Pick = None,
+    scale: Scale = None,
+    threads: Threads = None,
+) -> None:
+    """Write one generation as a pattern, a table of state codes or an image."""
+    from gridkin.exports.stills import export_generation
+    from gridkin.storage.cube import Cube
+
+    with Cube(cube) as opened, progress_bar("generations") as progress:
+        generation, (height, width) = opened.last if generation is None else generation, opened.scenario.size
+        caveats = export_generation(
+            opened,
+            output,
+            generation=generation,
+            colouring=colouring,
+            pick=pick,
+            scale=scale,
+            threads=cores(threads),
+            progress=progress,
+        )
+    typer.echo(f"{output}: {height} x {width}, generation {generation}")
+    for caveat in caveats:
+        typer.echo(f"gridkin: note: {caveat}", err=True)
+
+
+def replay(
+    cube: CubePath,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=".gif, .mp4 or .html")] = None,
+    start: Annotated[int | None, typer.Option("--from", help="The first generation. By default, 0.")] = None,
+    stop: Annotated[int | None, typer.Option("--to", help="The last generation. By default, the run's.")] = None,
+    stride: Annotated[int | None, typer.Option(help="Generations between frames. By default, as recorded.")] = None,
+    speed: Annotated[float | None, typer.Option("--speed", "--fps", help="Frames a second. By default, 10.")] = None,
+    colouring: Colouring = None,
+    pick: Pick = None,
+    scale: Scale = None,
+    threads: Threads = None,
+) -> None:
+    """Write a run as a movie or as one offline page. With no -o, open it in the dashboard."""
+    from gridkin.storage.cube import Cube
+
+    options: dict[str, Any] = {"start": start, "stop": stop, "stride": stride, "speed": speed}
+    options |= {"colouring": colouring, "pick": pick, "scale": scale}
+    given = {name: value for name, value in options.items() if value is not None}
+    if output is None:
+        from gridkin.cli.dashboard import launch
+
+        if given:
+            raise Refusal("-o: these options shape a movie, so name its file; the dashboard has its own controls")
+        Cube(cube).close()  # a file that is no cube is refused here, and not in a browser
+        launch(folder=cube.parent, run=cube)
+        return
+
+    from gridkin.exports.movies import export_movie
+
+    with Cube(cube) as opened, progress_bar("frames") as progress:
+        count = export_movie(opened, output, **given, threads=cores(threads), progress=progress)
+    typer.echo(f"{output}: {count:,} frame{'s' * (count != 1)}")
+
+
+COMMANDS = (export, replay)

@@ -1,0 +1,56 @@
+"""A replay as one HTML page that needs nothing else. Its frames are PNG images, so its script knows no rule."""
+
+import base64
+import io
+from collections.abc import Iterable, Iterator
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from gridkin.errors import Refusal
+from gridkin.exports.painting import as_image, png_effort
+from gridkin.lattice.pictures import Picture
+from gridkin.storage.cube import Cube
+
+PAGE_BYTES = 2**29  # a browser holds the whole page in memory
+
+
+def write_page(path: Path, cube: Cube, pictures: Iterable[tuple[int, Picture]], scale: int, speed: float) -> None:
+    model, scenario = cube.recipe.model, cube.scenario
+
+    def frames() -> Iterator[dict[str, Any]]:
+        written, legend = 0, None
+        for generation, picture in pictures:
+            image, png = as_image(picture), io.BytesIO()
+            image.save(png, "PNG", compress_level=png_effort(image))
+            if (written := written + png.tell() * 4 // 3) > PAGE_BYTES:
+                limit = f"the page would be past the limit of {PAGE_BYTES // 2**20} MiB"
+                raise Refusal(f"stride: {limit} at generation {generation:,}; raise stride, or write an .mp4")
+            counts = cube.tallies(generation, generation + 1)[0]
+            yield {
+                "generation": generation,
+                "census": " · ".join(
+                    f"{kind.label}: {counts[code]:,}" for code, kind in enumerate(model.kinds) if code
+                ),
+                "legend": None if picture.legend == legend else list(picture.legend.items()),
+                "png": base64.b64encode(png.getbuffer()).decode(),
+            }
+            legend = picture.legend
+
+    source = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    template = jinja2.Template(source, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    parts = template.generate(
+        title=model.title,
+        name=cube.path.stem if cube.path else None,
+        scenario=scenario,
+        keys=yaml.safe_dump(scenario.dump(), sort_keys=False, default_flow_style=None, allow_unicode=True),
+        edited=cube.recipe.edited,
+        scale=scale,
+        speed=speed,
+        frames=frames(),
+    )
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        file.writelines(parts)
