@@ -1,7 +1,10 @@
 """What gridkin raises when it will not do what was asked."""
 
 import difflib
-from collections.abc import Iterable
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class Refusal(ValueError):
@@ -22,3 +25,20 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
     folded = {choice.casefold(): choice for choice in choices}
     nearest = difflib.get_close_matches(str(word)[:100].casefold(), folded, n=1, cutoff=0.6)
     return f"did you mean {folded[nearest[0]]!r}?" if nearest else f"choose from {', '.join(folded.values())}"
+
+
+@contextmanager
+def as_command() -> Iterator[None]:
+    """End the process with one line and status 2 on any failure that is not a bug."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # an exception removes half-written drafts
+    try:
+        yield
+        return
+    except Refusal as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        problem = "out of memory; try a smaller size"
+    print(f"gridkin: {problem}", file=sys.stderr)
+    sys.exit(2)

@@ -83,3 +83,8 @@ class Chart(Part):
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, and two greys.
 SERIES_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#8c8c8c", "#4d4d4d")
+
+
+def letter(index: int) -> str:
+    """A panel's letter: a to z, then aa, ab and so on."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("a") + index % 26)

@@ -3,12 +3,14 @@
 findings.json   a `Findings`
 runs.csv        a row for each run; its `cube` and `summary` are paths relative to this folder
 runs.nc         the same, with the varied keys as dimensions
+means.csv       means over replicates, with intervals
 table.csv       the numbers in the figure
 figure.png, figure.pdf, figure.svg
 runs/           the cubes and summaries, in folders below; `X.nc` has its summary beside it as `X.summary.nc`
 """
 
-from typing import Literal
+from pathlib import Path
+from typing import Literal, Self
 
 from gridkin.figures.chart import Chart, Part
 
@@ -51,3 +53,7 @@ class Findings(Part):
     varied: list[str] = []  # the columns of runs.csv that tell its runs apart, besides `replicate`
     chart: Chart
     claims: list[Claim] = []
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        return cls.model_validate_json((folder / "findings.json").read_bytes())

@@ -47,3 +47,8 @@ def replacing(path: Path) -> Iterator[Path]:
     with drafting(path) as draft:
         yield draft
         put_in_place(draft, path)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")

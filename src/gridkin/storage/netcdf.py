@@ -189,6 +189,6 @@ def open_dataset(path: Path) -> "xr.Dataset":
         return xr.open_dataset(path, engine="netcdf4")
 
 
-def save_dataset(dataset: "xr.Dataset", path: Path) -> None:
+def save_dataset(dataset: "xr.Dataset | xr.DataTree", path: Path) -> None:
     with replacing(path) as draft, _LOCK:
         dataset.to_netcdf(draft, engine="netcdf4")

@@ -119,9 +119,16 @@ def _pour(cube: Cube, sink: Sink, connectivity: int | None, threads: int, progre
 
 
 def summarize_to_file(
-    cube: Cube, path: Path, *, connectivity: int | None = None, threads: int = 1, progress: Progress = quietly
+    cube: Cube,
+    path: Path,
+    *,
+    connectivity: int | None = None,
+    threads: int = 1,
+    progress: Progress = quietly,
+    **attrs: str,
 ) -> None:
     layout = _layout(cube, connectivity)
+    layout.attrs |= attrs
     with replacing(path) as draft, netcdf.writing(draft, layout) as sink:
         _pour(cube, sink, connectivity, threads, progress)
 

@@ -1,0 +1,1 @@
+"""The work behind the Snakemake rules: planning, the jobs themselves, and the report."""

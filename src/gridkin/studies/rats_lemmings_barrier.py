@@ -1,0 +1,45 @@
+"""Two growing colonies of Lemmings, and the Rats between them."""
+
+import numpy as np
+
+from gridkin.figures.chart import Chart, Mark, Panel, Plot, Snapshot
+from gridkin.figures.findings import Claim
+from gridkin.studies.shared.dilemma import cooperators
+from gridkin.sweeps.claims import exactly
+from gridkin.sweeps.ensemble import Ensemble
+
+
+def chart(runs: Ensemble) -> Chart:
+    rows: list[list[Panel]] = [
+        [Snapshot(title=f"{gap} gap, step {step}", link=group.link(step)) for step in (0, 6, 10, 29, 30)]
+        for gap, group in runs.by("gap")
+    ]
+    series = [
+        group.band(f"{gap} gap", np.arange(31), [cooperators(group)], style="both") for gap, group in runs.by("gap")
+    ]
+    whole = Mark(label="the whole lattice", axis="y", value=900)
+    return Chart(rows=[*rows, [Plot(x_label="generation", y_label="Lemmings", series=series, marks=[whole])]])
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    odd, even = (runs.where({"gap": gap}) for gap in ("odd", "even"))
+    with odd.cube() as cube:
+        rats = cube.frame(cube.index_before(cube.last)) == 2
+    barrier = bool(odd["outcome"][0] == "cycle" and rats.all(axis=1).any() and not rats[[0, -1]].any())
+    lemmings = " and ".join(map(str, cooperators(odd)[-2:]))
+    return [
+        exactly(
+            "Across an odd gap, a barrier of Rats parts the colonies for ever",
+            "read",
+            True,
+            barrier,
+            note=f"The run is in a cycle, with {lemmings} Lemmings in turn.",
+        ),
+        exactly(
+            "Rats left across an even gap",
+            "ours",
+            0,
+            900 - int(cooperators(even)[-1]),
+            note="The text says only that a barrier may form.",
+        ),
+    ]

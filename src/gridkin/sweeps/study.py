@@ -1,0 +1,108 @@
+"""A study's file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from gridkin import limits
+from gridkin.bundle import ROOT
+from gridkin.errors import Refusal, shown, suggestion
+from gridkin.figures.findings import Grade
+from gridkin.inputs.keys import Section, fold, value_at
+from gridkin.inputs.numbers import WHOLE, Natural
+from gridkin.inputs.yamlfile import read_yaml
+
+
+class Source(Section):
+    """The publication that a study regenerates."""
+
+    citation: str
+    """Authors, year, and where to find it."""
+    grade: Grade
+    """How well its results are known: `read`, `abstract`, `second-hand`, `recalled`, or `ours` if it gives none."""
+
+
+class Sweep(Section):
+    """Runs over every combination of some values."""
+
+    scenario: dict[str, Any] = {}
+    """What the runs share. Its `seed` is the base seed. Without `record_every`, a run keeps about ten frames."""
+    vary: dict[str, Any] = {}
+    """Dotted scenario keys, each with a list or a range; or names of your own, for keys that move together."""
+    replicates: Annotated[int, Field(ge=1, le=limits.RUNS), WHOLE] = 1
+    """How many runs each combination gets, each with its own seed."""
+    burn_in: Natural = 0
+    """Averages over time take the generations after this one."""
+
+
+class Study(Sweep):
+    """A question: a base scenario, what to vary, and replicates."""
+
+    scenario: dict[str, Any]
+    """What the runs share. Its `seed` is the base seed. Without `record_every`, a run keeps about ten frames."""
+    sweeps: dict[str, Sweep] = {}
+    """Named parts, for a study that is not one grid. Each is laid over the four keys above."""
+    title: str = ""
+    """Heads the figure. By default, the file's name."""
+    caption: str = ""
+    """What the figure shows, for the report and the dashboard."""
+    source: Source | None = None
+    """The publication that it regenerates."""
+    module: str | None = None
+    """The module in `gridkin.studies` that gives its figure and claims. Without one, it gets the default figure."""
+    scale: str = ""
+    """Printed on the figure, to declare that the run is smaller than the source's."""
+    full: dict[str, Any] = {}
+    """Keys of the study that `--full` lays over the others, to run at the source's size."""
+
+    def parts(self) -> dict[str, Sweep]:
+        shared = {key: getattr(self, key) for key in Sweep.model_fields}
+        return {
+            name: Sweep.parse(overlay(shared, sweep.model_dump(exclude_unset=True)))
+            for name, sweep in (self.sweeps or {"": Sweep()}).items()
+        }
+
+
+def overlay(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Mappings are merged, key by key; anything else in `over` replaces what is in `base`."""
+    merged = dict(base)
+    for given, value in over.items():
+        key = next((key for key in merged if fold(str(key)) == fold(str(given))), given)
+        both = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = overlay(merged[key], value) if both else value
+    return merged
+
+
+def load_study(path: Path, full: bool = False) -> Study:
+    keys = read_yaml(path)
+    try:
+        if value_at(keys, "scenario") is None and value_at(keys, "model") is not None:
+            raise Refusal("this is a scenario: run it with `gridkin run`, or indent it under `scenario:`")
+        study = Study.parse(keys)
+        at_full_size = Study.parse(overlay(study.model_dump(exclude_unset=True) | {"scale": ""}, study.full))
+    except Refusal as error:
+        raise Refusal(f"{path}: {error}") from None
+    return at_full_size if full and study.full else study
+
+
+def catalogue() -> dict[str, Path]:
+    """The studies that come with gridkin."""
+    return {path.stem: path for path in sorted((ROOT / "config").glob("*.yaml"), key=lambda path: path.stem)}
+
+
+def find_studies(wanted: list[str]) -> dict[str, Path]:
+    """Files by study name, from names in the catalogue and paths. Nothing wanted means the whole catalogue."""
+    known, found = catalogue(), dict[str, Path]()
+    for word in wanted or known:
+        path = known.get(word, Path(word))
+        if word not in known and not path.is_file():
+            if path.suffix or len(path.parts) > 1:
+                raise Refusal(f"{word}: no such file")
+            raise Refusal(f"{shown(word)} is not a study; {suggestion(word, known)}")
+        if path.stem.startswith((".", "-")) or set(path.stem) & set("{}\\\n"):
+            raise Refusal(f"{path}: a study's name cannot start with a dot or a dash, or hold braces or a backslash")
+        if found.setdefault(path.stem, path.absolute()) != path.absolute():
+            raise Refusal(f"{path}: another study is also named {shown(path.stem)}, and their results would collide")
+    return found
