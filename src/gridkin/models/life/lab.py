@@ -37,9 +37,14 @@ PRESETS = (
         "Eight active genes",
         "Nearly every field attracts these cells, so most moves are mistakes. From a sparse start the population is "
         "on the verge: reseed a few times to see it both die and recover.",
-        _soup(8, 250),
+        _soup(8, 300),
     ),
-    Preset("Nine active genes", "Every field is as good as any other. The cells wander apart and die.", _soup(9)),
+    Preset(
+        "Nine active genes",
+        "Every field is as good as any other, so the cells wander blindly. The population dwindles and dies, though "
+        "that can take hundreds of generations.",
+        _soup(9),
+    ),
     Preset("Too few cells", "Good genes cannot help cells that start too far apart to meet.", _soup(2, 50)),
     Preset("Too many cells", "There is no room to move, and overcrowding kills nearly all at once.", _soup(2, 2250)),
     Preset(
