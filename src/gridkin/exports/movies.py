@@ -42,7 +42,8 @@ def export_movie(
     """
     suffix = format_of(path, cube, MOVIES)
     generations = _generations(cube, start, cube.last if stop is None else stop, stride)
-    if not _SLOWEST <= speed <= (fastest := _FASTEST_GIF if suffix == ".gif" else _FASTEST):
+    fastest = _FASTEST_GIF if suffix == ".gif" else _FASTEST
+    if not _SLOWEST <= speed <= fastest:
         raise Refusal(f"speed: {suffix} takes from {_SLOWEST} to {fastest} frames a second, not {speed:g}")
     scale = choose_scale(cube.scenario.size, scale, MOVIE_SIDE)
     painter = Painter(cube, colouring, pick, threads)

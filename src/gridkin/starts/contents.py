@@ -61,7 +61,7 @@ def _read(path: Path, version: tuple[int, ...], meaning: Meaning, generation: in
     model = meaning.plain_model()
     if kind == "array":
         return read_array(path, model.last_code, most_cells)
-    return read_table(path, Codes(model.last_code, model.code_of), most_cells)
+    return read_table(path, Codes(model.last_code, model.code_of, model.has_genomes), most_cells)
 
 
 def _generation(path: Path, meaning: Meaning, generation: int | None, most_cells: int) -> State:

@@ -14,7 +14,7 @@ from gridkin.lattice.geometry import Cell
 from gridkin.limits import SIDE
 
 HEADER_START = re.compile(r"[xX]\s*=")
-_HEADER = re.compile(r"x\s*=\s*([0-9]{1,30})[\s,]+y\s*=\s*([0-9]{1,30})(?:[\s,](.*))?", re.IGNORECASE)
+_HEADER = re.compile(r"x\s*=\s*([0-9]{1,30})[\s,]+y\s*=\s*([0-9]{1,30})(?:[\s,]([^$!]*))?", re.IGNORECASE)
 # A rule may hold commas, as in `:T30,20`, so it ends only where another key begins.
 _RULE = re.compile(r"\brule\s*=(.*?)(?:[\s,]\w+\s*=|$)", re.IGNORECASE)
 _NUMBER_KEY = re.compile(r"\b\w+\s*=\s*-?[0-9]+(?=[\s,]|$)")  # for a viewer, as in `fps = 40`
@@ -32,7 +32,9 @@ def read_rle(text: str, start: int, most_cells: int) -> Pattern:
     if HEADER_START.match(text, start):
         line = text[start : start + 1000].partition("\n")[0]
         if not (header := _HEADER.fullmatch(line)):
-            raise refusal_at(text, start, f"{shown(line)} is not a header such as x = 3, y = 3, rule = B3/S23")
+            raise refusal_at(
+                text, start, f"{shown(line)} is not a header on a line of its own, such as x = 3, y = 3, rule = B3/S23"
+            )
         frame = int(header[2]), int(header[1])
         check_shape(*frame, most_cells)
         if named := _RULE.search(line):
@@ -104,7 +106,7 @@ def _live_runs(tokens: bytes, live: str, most_cells: int) -> tuple[list[Runs], i
             width = max(width, int(runs[2].max()))
             check_shape(int(runs[0, -1]) + 1, width, most_cells)
             found.append(runs.astype(np.uint16))
-    return found, y + 1
+    return found, y + bool(tokens)
 
 
 def _extent(found: list[Runs]) -> Cell:

@@ -23,6 +23,7 @@ _BLANK, _OTHER = -1, -2
 _LARGEST = 2**31 - 1
 _TITLE_LINES = 20
 _FEWEST_LABELS = 4  # 0, 1, 2 is as likely a row of the dilemma as a header
+_LIKE_A_CELL = "[-+.,0-9]+|g[0-9]{9}"
 _NUMBER = re.compile(r"\+?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
 
 
@@ -31,6 +32,7 @@ class Codes(NamedTuple):
 
     last: int
     of_name: Callable[[str], int]  # raises ValueError
+    genomes: bool
 
 
 class _Row(NamedTuple):
@@ -42,10 +44,7 @@ def read_table(path: Path, codes: Codes, most_cells: int) -> State:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         delimiter = _delimiter([line for _, line in itertools.islice(_lines(file), _TITLE_LINES)])
         file.seek(0)
-        rows = list(_rows(file, delimiter, codes, most_cells))
-        if not rows:
-            raise Refusal("it holds no rows of state codes")
-        table, lines, columns = _lattice(rows)
+        table, lines, columns = _lattice(*_rows(file, delimiter, codes, most_cells))
         check_shape(len(lines), len(columns), most_cells)
         if table.min() == _OTHER or table.max() > codes.last:
             y, x = np.unravel_index(((table == _OTHER) | (table > codes.last)).argmax(), table.shape)
@@ -95,7 +94,7 @@ def _value(field: str, codes: Codes) -> int:
 
 
 def _doubt(number: str, codes: Codes) -> str | None:
-    if re.fullmatch("0[0-9]{8}", number):
+    if codes.genomes and re.fullmatch("0[0-9]{8}", number):
         return f"may be a genome or a state code; write a genome as g{number}"
     if re.fullmatch("[1-9][0-9]{0,2}[.,][0-9]{3}", number) and int(number[:-4] + number[-3:]) <= codes.last:
         return "may have a decimal mark or a mark between thousands; write it with neither"
@@ -114,58 +113,68 @@ def _plain_values(line: str, delimiter: str) -> Values | None:
     return numbers.astype(np.int32)
 
 
-def _rows(file: TextIO, delimiter: str, codes: Codes, most_cells: int) -> Iterator[_Row]:
-    """Without the titles and the header in words that may stand above the lattice."""
+def _rows(file: TextIO, delimiter: str, codes: Codes, most_cells: int) -> tuple[Values, list[_Row]]:
+    """The last line of words above the lattice, which may be its header, and the rows under that."""
     value = lru_cache(maxsize=2**16)(partial(_value, codes=codes))
-    count, titles, first_title = 0, 0, None
+    rows: list[_Row] = []
+    words, begun = np.empty(0, np.int32), False
     for number, line in _lines(file):
         if (values := _plain_values(line, delimiter)) is None:
             fields = _fields(line, delimiter)
             values = np.fromiter(map(value, fields), np.int32, len(fields))
-            if count == titles and values.max() < 0 and values.min() == _OTHER:
-                first_title = first_title or _wrong_cell(number, int(values.argmin()), fields, codes)
-                _check_title(number, fields, first_title)
+            if values.max() < 0 and values.min() == _OTHER:
+                if begun or not _is_heading(number, fields):
+                    raise _wrong_cell(number, int(values.argmin()), fields, codes)
+                words, rows = values, []
                 continue
-        count, titles = count + 1, titles + (count == titles and values.max() < 0)
-        check_shape(count - 1, len(values) - 1, most_cells)  # a row and a column may yet prove to be labels
-        yield _Row(number, values)
-    if first_title and count == titles:
-        raise first_title
+        begun = begun or values.max() >= 0
+        check_shape(len(rows), len(values) - 1, most_cells)  # a row and a column may yet prove to be labels
+        rows.append(_Row(number, values))
+    if not begun:
+        raise Refusal("it holds no rows of state codes")
+    return words, rows
 
 
-def _check_title(number: int, fields: list[str], otherwise: Refusal) -> None:
+def _is_heading(number: int, fields: list[str]) -> bool:
+    """A title or a header. Words that repeat, or that look like cells, are a row that was written wrongly."""
     words = [field.strip().casefold() for field in fields if field.strip()]
     if len(words) < 10 and any(axes <= set(words) for axes in ({"x", "y"}, {"row", "col"}, {"row", "column"})):
         raise Refusal(f"line {number}: this is a list of cells; give a table with a row for each row of the lattice")
-    if len(set(words)) < len(words) or any(re.fullmatch("[-+.,0-9]+|g[0-9]{9}", word) for word in words):
-        raise otherwise
+    return len(set(words)) == len(words) and not any(re.fullmatch(_LIKE_A_CELL, word) for word in words)
 
 
 def _counts_up(values: Values) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _lattice(rows: list[_Row]) -> tuple[Values, list[int], list[int]]:
-    """The table without its labels and margins, with the line of each row and the index of each column."""
-    filled = [row for row in rows if row.values.max() != _BLANK or row.values.min() != _BLANK]
-    first = (filled or rows)[0]
+def _rectangle(rows: list[_Row]) -> Values:
+    """A line may end in spare delimiters, but one that is short has lost cells, and nothing says which."""
+    first = next(row for row in rows if row.values.max() >= 0)
     width = len(first.values)
+    needed = 1 + int(np.flatnonzero(first.values != _BLANK)[-1])
     table = np.full((len(rows), width), _BLANK, np.int32)
     for y, row in enumerate(rows):
-        if (row.values[width:] != _BLANK).any() or (len(row.values) < width and row.values.max() != _BLANK):
+        if (row.values[width:] != _BLANK).any() or (len(row.values) < needed and row.values.max() >= 0):
             raise Refusal(f"line {row.line} has {len(row.values)} cells, but line {first.line} has {width}")
         table[y, : len(row.values)] = row.values[:width]
-    lines, columns = np.array([row.line for row in rows]), np.arange(width)
+    return table
 
+
+def _lattice(words: Values, rows: list[_Row]) -> tuple[Values, list[int], list[int]]:
+    """The table without its labels and margins, with the line of each row and the index of each column."""
+    table = _rectangle(rows)
+    lines, columns = np.array([row.line for row in rows]), np.arange(table.shape[1])
     written = table != _BLANK
     ys, xs = written.any(axis=1), written.any(axis=0)
-    if not ys.any():
-        return table, lines.tolist(), columns.tolist()
+    if headed := len(words) == len(xs) and np.count_nonzero(words == _OTHER) > 1:
+        xs |= words == _OTHER
     inner = table if ys.all() and xs.all() else table[ys][:, xs]
-    corner = inner[0, 0] < 0 and _counts_up(inner[0, 1:]) and _counts_up(inner[1:, 0])
+
+    corner = bool(inner[0, 0] < 0 and _counts_up(inner[0, 1:]) and _counts_up(inner[1:, 0]))
     has_header = int(corner or (len(inner) > 1 and inner.shape[1] >= _FEWEST_LABELS and _counts_up(inner[0])))
     column = inner[has_header:, 0]
-    has_index = int(corner or (inner.shape[1] > 1 and len(column) >= _FEWEST_LABELS and _counts_up(column)))
+    sure = len(column) >= _FEWEST_LABELS or (headed and words[xs][0] == _BLANK)
+    has_index = int(corner or (inner.shape[1] > 1 and sure and _counts_up(column)))
     body = inner[has_header:, has_index:]
 
     # Where empty cells are left blank, or may be, blank rows and columns are part of the drawing.
@@ -183,9 +192,11 @@ def _lattice(rows: list[_Row]) -> tuple[Values, list[int], list[int]]:
 def _wrong_cell(line: int, column: int, fields: list[str], codes: Codes) -> Refusal:
     text = fields[column].strip()
     problem = f"{shown(text)} {doubt}" if (doubt := _doubt(text, codes)) else not_a_code(shown(text), codes.last)
-    if re.fullmatch("[gG][0-9]+", text):
+    if codes.genomes and re.fullmatch("[1-9][0-9]{8}", text):
+        problem += f"; write a genome as g{text}"
+    if codes.genomes and re.fullmatch("[gG][0-9]+", text):
         try:
             codes.of_name(text)
         except ValueError as error:
-            problem = str(error) if "genome" in str(error) else problem
+            problem = str(error)
     return Refusal(f"line {line}, column {column + 1}: {problem}")
