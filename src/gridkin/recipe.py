@@ -18,7 +18,7 @@ from gridkin.models import model_named
 from gridkin.models.base import Model
 from gridkin.models.common_keys import Scenario
 
-_FIXED_KEYS = ("model", "size", "generations", "record_every", "initial")
+FIXED_KEYS = ("model", "size", "generations", "record_every", "initial")
 
 
 def parse_scenario(keys: Mapping[str, Any]) -> Scenario:
@@ -59,7 +59,7 @@ class Recipe:
                 if y >= self.scenario.size[0] or x >= self.scenario.size[1] or code > model.last_code:
                     raise Refusal(f"edits: {[y, x, code]} is not a cell of this lattice with one of its state codes")
             for key in edit.changes:
-                if fold(key.partition(".")[0]) in (*_FIXED_KEYS, *model.fixed_keys):
+                if fold(key.partition(".")[0]) in (*FIXED_KEYS, *model.fixed_keys):
                     raise Refusal(f"{key}: this key cannot change during a run")
             if edit.changes:
                 model = model_of(parse_scenario(with_keys(model.scenario.dump(), edit.changes)))
