@@ -1,0 +1,48 @@
+"""The dashboard: `streamlit run dashboard/app.py [-- DIR [RUN]]`, or `gridkin dashboard`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from parts import HERE, WORKSPACE
+
+from gridkin.viewing.studies import study_names
+from gridkin.viewing.web import guards, routes
+
+PAGES = {
+    "figures": ("Figures", ":material/monitoring:"),
+    "runs": ("Runs", ":material/table_rows:"),
+    "replay": ("Replay", ":material/play_circle:"),
+    "lab": ("Lab", ":material/science:"),
+}
+
+
+def main() -> None:
+    st.set_page_config(page_title="gridkin", page_icon=HERE / "browser" / "icon.svg", layout="wide")
+    st.logo(HERE / "browser" / "icon.svg")
+    st.html(HERE / "browser" / "page.css")
+    pages = {
+        name: st.Page(HERE / "pages" / f"{name}.py", title=title, icon=icon, url_path=name)
+        for name, (title, icon) in PAGES.items()
+    }
+
+    def home() -> None:
+        """A default page has no address of its own, so this one stands in and each of the others keeps its own."""
+        has_studies = study_names(WORKSPACE.folder)
+        st.switch_page(pages["replay" if WORKSPACE.first_run else "figures" if has_studies else "runs"])
+
+    st.navigation([st.Page(home, default=True, visibility="hidden"), *pages.values()], position="top").run()
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    yield
+    WORKSPACE.folder.close()
+
+
+app = st.App(
+    main,
+    routes=routes(WORKSPACE, HERE / "browser"),
+    middleware=guards(st.get_option("server.allowedHosts")),
+    lifespan=lifespan,
+)

@@ -1,0 +1,50 @@
+// A study's figure. A click on a point or a lattice opens the run behind it.
+
+import { element, fill, legend } from "./dom.js";
+import { Panel } from "./panel.js";
+import { ask, component } from "./server.js";
+
+class Figure {
+  constructor(root, { study }, open) {
+    Object.assign(this, { root, open });
+    this.keys = element("div.legend");
+    this.legends = new Map();
+    this.draw(study);
+  }
+
+  async draw(study) {
+    const chart = await ask("chart", { study });
+    if (chart.refusal) return this.root.append(element("p.refusal", { role: "alert" }, chart.refusal));
+    const snapshots = [];
+    let count = 0;
+    for (const panels of chart.rows) {
+      const row = this.root.appendChild(element("div.row"));
+      row.style.setProperty("--columns", panels.length);
+      for (const panel of panels) {
+        const lettered = chart.lettered && chart.rows.flat().length > 1;
+        const title = lettered ? `${String.fromCharCode(97 + (count++ % 26))}\u2002${panel.title}` : panel.title;
+        if (panel.snapshot) {
+          const link = element("button.snapshot", { title: "Replay this run", onclick: () => this.open(panel.snapshot) });
+          row.append(element("figure.panel.still", {}, element("figcaption", {}, title), link));
+          snapshots.push([link, panel]);
+        } else {
+          const plot = new Panel({ onOpen: this.open });
+          row.append(plot.node);
+          plot.draw({ ...panel, title });
+        }
+      }
+      if (panels.some((panel) => panel.snapshot)) row.after(this.keys);
+    }
+    this.root.append(element("p.hint", {}, "Click a point or a lattice to replay its run. Drag to zoom."));
+    for (const [link, panel] of snapshots) if (this.root.isConnected) await this.develop(link, panel);
+  }
+
+  async develop(link, { snapshot, title }) {
+    const picture = await ask("snapshot", snapshot);
+    link.append(picture.refusal ?? element("img", { src: picture.source, alt: title || "A lattice" }));
+    picture.legend?.forEach((entry) => this.legends.set(entry.label, entry));
+    fill(this.keys, [...this.legends.values()], legend);
+  }
+}
+
+export default component(Figure, ({ study, stamp }) => study + stamp);

@@ -1,0 +1,136 @@
+// One lattice, drawn as a plotly image. It turns the pointer into cells, and leaves what they mean to the stage.
+
+import { button, counted, element, fill, icon, legend } from "./dom.js";
+import { Plotly } from "./server.js";
+
+const GRID_FROM = 7; // pixels a cell
+const DRAG_FROM = 4; // pixels
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+/** The cells after `from` on the straight line to `to`, since a quick drag skips some. */
+function line(from, to) {
+  const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
+  return Array.from({ length: steps }, (_, i) => from.map((at, axis) => Math.round(at + ((to[axis] - at) * (i + 1)) / steps)));
+}
+
+export class Lattice {
+  /** `stage` has the `window` that lattices share: [top, left, extent], as shares of the whole. */
+  constructor(stage, reel) {
+    Object.assign(this, { stage, reel });
+    this.title = element("strong");
+    this.counts = element("span.counts");
+    this.plot = element("div.plot");
+    this.field = element("div.field", { role: "img" }, this.plot);
+    this.legend = element("div.legend");
+    const zoom = element(
+      "span.zoom",
+      {},
+      button("Zoom out", () => this.zoom(2), icon("minus")),
+      button("Zoom in", () => this.zoom(0.5), icon("plus")),
+      button("Show all", () => stage.look([0, 0, 1]), icon("fit")),
+    );
+    const caption = element("figcaption", {}, element("span.names", {}, this.title, this.counts), zoom);
+    this.node = element("figure.lattice", {}, caption, this.field, this.legend);
+    this.field.onpointerdown = (event) => this.press(event);
+    this.field.oncontextmenu = (event) => {
+      event.preventDefault();
+      stage.inspect(reel, this.cellAt(event));
+    };
+    this.field.onwheel = (event) => {
+      if (!event.ctrlKey && !event.metaKey) return; // a plain wheel scrolls the page
+      event.preventDefault();
+      this.zoom(Math.exp(clamp(event.deltaY, -40, 40) / 100), this.shareAt(event));
+    };
+    new ResizeObserver(() => this.view && this.draw()).observe(this.field);
+  }
+
+  show(view, titled) {
+    this.view = view;
+    this.title.textContent = this.title.title = titled ? view.title : "";
+    const ended = view.generation < this.stage.frame.generation ? [`ended at ${counted(view.generation)}`] : [];
+    const counts = [...view.counts.map(([label, count]) => `${label}: ${counted(count)}`), ...ended].join(" · ");
+    this.counts.textContent = counts;
+    this.field.ariaLabel = `Generation ${view.generation}. ${counts}`;
+    this.node.style.setProperty("--aspect", view.size[1] / view.size[0]);
+    fill(this.legend, view.legend, legend);
+    return this.draw();
+  }
+
+  async draw() {
+    const { size, image } = this.view;
+    const [top, left, extent] = this.stage.window;
+    const range = (from, side) => [from * side - 0.5, (from + extent) * side - 0.5];
+    const [x, y] = [range(left, size[1]), range(top, size[0])];
+    const { clientWidth: width, clientHeight: height } = this.field;
+    if (!width) return;
+    const shapes = width / (x[1] - x[0]) >= GRID_FROM ? [this.grid(x, y)] : [];
+    const chosen = this.stage.chosen;
+    if (chosen?.reel === this.reel) {
+      const [[row, column], half] = [chosen.cell, Math.max(0.5, (4 * (x[1] - x[0])) / width)];
+      const box = { type: "rect", x0: column - half, x1: column + half, y0: row - half, y1: row + half };
+      shapes.push({ ...box, line: { color: "#000", width: 4 } }, { ...box, line: { color: "#fff", width: 2 } });
+    }
+    const { source, stride } = image;
+    const [x0, y0] = [image.left, image.top].map((corner) => corner + (stride - 1) / 2);
+    const layout = {
+      width: Math.max(width, 10),
+      height: Math.max(height, 10),
+      margin: { l: 0, r: 0, t: 0, b: 0 },
+      xaxis: { visible: false, range: x },
+      yaxis: { visible: false, range: y.toReversed(), scaleanchor: false },
+      paper_bgcolor: "#0000",
+      plot_bgcolor: "#0000",
+      shapes,
+    };
+    await Plotly.react(this.plot, [{ type: "image", source, x0, y0, dx: stride, dy: stride }], layout, { staticPlot: true });
+  }
+
+  grid(x, y) {
+    const edges = ([from, to]) => Array.from({ length: Math.ceil(to - from) }, (_, i) => Math.ceil(from - 0.5) + i + 0.5);
+    const path = [...edges(x).map((at) => `M${at},${y[0]}V${y[1]}`), ...edges(y).map((at) => `M${x[0]},${at}H${x[1]}`)];
+    return { type: "path", path: path.join(""), line: { color: "#00000026", width: 1 } };
+  }
+
+  /** Where the pointer is, as [down, across] shares of the field. */
+  shareAt({ clientX, clientY }) {
+    const box = this.field.getBoundingClientRect();
+    return [(clientY - box.top) / box.height, (clientX - box.left) / box.width];
+  }
+
+  cellAt(event) {
+    const window = this.stage.window;
+    return this.shareAt(event).map((share, axis) => {
+      const side = this.view.size[axis];
+      return clamp(Math.floor((window[axis] + clamp(share, 0, 0.9999) * window[2]) * side), 0, side - 1);
+    });
+  }
+
+  zoom(factor, about = [0.5, 0.5]) {
+    const before = this.stage.window;
+    const extent = clamp(before[2] * factor, Math.min(1, 6 / Math.max(...this.view.size)), 1);
+    this.pan(before, about.map((share) => share * (before[2] - extent)), extent);
+  }
+
+  pan(from, shift, extent) {
+    this.stage.look([...shift.map((by, axis) => clamp(from[axis] + by, 0, 1 - extent)), extent]);
+  }
+
+  /** With a brush, a drag paints. Without, it pans, and a click chooses a cell. */
+  press(down) {
+    if (down.button !== 0 || !this.view) return;
+    const { field, stage } = this;
+    const [start, window, paint] = [this.shareAt(down), stage.window, down.shiftKey ? null : stage.beginStroke()];
+    let [last, dragged] = [this.cellAt(down), false];
+    paint?.([last]);
+    field.setPointerCapture(down.pointerId);
+    field.onpointermove = (event) => {
+      dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_FROM;
+      if (paint) paint(line(last, (last = this.cellAt(event))));
+      else if (dragged) this.pan(window, this.shareAt(event).map((at, axis) => (start[axis] - at) * window[2]), window[2]);
+    };
+    field.onpointerup = field.onpointercancel = (event) => {
+      field.onpointermove = field.onpointerup = field.onpointercancel = null;
+      if (!paint && !dragged && event.type === "pointerup") stage.inspect(this.reel, last);
+    };
+  }
+}

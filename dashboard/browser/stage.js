@@ -1,0 +1,181 @@
+// Replay and the lab. This keeps what the user is looking at, and asks gridkin.viewing.stage for everything else.
+
+import { button, counted, element, pause } from "./dom.js";
+import { Lattice } from "./lattice.js";
+import { ask, coalesced, component } from "./server.js";
+import { Sidelines } from "./sidelines.js";
+import { Tools } from "./tools.js";
+import { Transport } from "./transport.js";
+
+class Stage {
+  /** A replay has an `address`. The lab has none, and calls `rerun` when its form may be out of date. */
+  constructor(root, { token, address }, rerun) {
+    Object.assign(this, { root, token, address, rerun, isLab: !address });
+    this.closing = new AbortController();
+    this.revision = this.isLab ? -1 : 0; // with an old revision, a board answers with the generation that it is at
+    this.wanted = address?.generation ?? 0;
+    this.choices = { colouring: address?.colouring, genome: address?.genome ?? "" };
+    this.window = [0, 0, 1];
+    this.lattices = [];
+    this.refresh = coalesced(() => this.fetchFrame());
+    this.publish = coalesced(() => this.writeAddress());
+
+    this.transport = new Transport(this);
+    this.tools = new Tools(this);
+    this.sidelines = new Sidelines(this);
+    this.refusal = element("p.refusal", { role: "alert", hidden: true });
+    this.progress = element("progress");
+    this.doing = element("span");
+    const cancel = button("Cancel", () => this.transport.go(this.frame?.generation ?? 0), "Cancel");
+    this.status = element("div.status", { role: "status", hidden: true }, this.doing, this.progress, cancel);
+    this.shelf = element("div.shelf", {}, this.status);
+    const body = element("div.body", {}, this.shelf, this.sidelines.aside);
+    root.append(this.transport.node, this.tools.node, this.refusal, body, this.sidelines.below);
+    this.refresh();
+  }
+
+  get closed() {
+    return this.closing.signal.aborted;
+  }
+
+  update({ revision }) {
+    if (revision > this.revision) this.refresh();
+  }
+
+  close() {
+    this.closing.abort();
+    this.transport.stop();
+  }
+
+  ask(verb, generation = this.frame.generation) {
+    const { revision, window, choices, chosen } = this;
+    return ask(`stage/${this.token}/${verb}`, { revision, generation, window, ...choices, ...chosen });
+  }
+
+  refuse(text) {
+    this.refusal.textContent = text ?? "";
+    this.refusal.hidden = !text;
+    if (text) this.transport.stop();
+  }
+
+  // What the user does
+
+  seek(generation) {
+    this.wanted = Math.max(0, Math.min(Math.round(generation), this.frame?.end ?? Infinity));
+    this.movedAt = performance.now();
+    return this.refresh();
+  }
+
+  choose(choices) {
+    Object.assign(this.choices, choices);
+    this.refuse(null);
+    this.refresh();
+  }
+
+  look(window) {
+    this.window = window;
+    this.root.classList.toggle("gk-zoomed", window[2] < 1);
+    this.lattices.forEach((lattice) => lattice.draw());
+    if (this.frame.views.some((view) => !view.image.whole)) this.refresh();
+  }
+
+  inspect(reel, cell) {
+    this.chosen = { reel, cell, fresh: true };
+    this.lattices.forEach((lattice) => lattice.draw());
+    this.sidelines.explain();
+  }
+
+  beginStroke() {
+    return this.tools.beginStroke();
+  }
+
+  async change(verb, details) {
+    this.changing = ask(`stage/${this.token}/${verb}`, details);
+    const { refusal, revision, generation } = await this.changing;
+    this.refuse(refusal);
+    if (refusal) return;
+    if (revision > this.revision) {
+      // A step asked for while a stroke was on its way still counts.
+      if (verb !== "paint") this.wanted = generation;
+      this.revision = revision;
+    }
+    await this.refresh();
+    if (verb !== "paint") this.rerun(revision);
+  }
+
+  /** The generation has stopped moving, and the options may have been others in this one. */
+  rest() {
+    if (!this.closed && this.frame?.era !== this.era) this.rerun((this.era = this.frame.era));
+  }
+
+  // What the server answers
+
+  async fetchFrame() {
+    await this.changing;
+    if (this.closed) return;
+    const [wanted, revision, choices] = [this.wanted, this.revision, JSON.stringify(this.choices)];
+    const slow = setTimeout(() => this.status.hidden && this.report("Working"), 600);
+    const frame = await this.ask("frame", wanted);
+    clearTimeout(slow);
+    if (this.closed) return;
+    if (frame.remaining) {
+      if (this.job?.wanted !== wanted) this.job = { wanted, size: 0 };
+      this.job.size = Math.max(this.job.size, frame.remaining);
+      this.report(`Computing generation ${counted(wanted)}`, 1 - frame.remaining / this.job.size);
+      return void this.refresh();
+    }
+    this.status.hidden = true;
+    this.job = null;
+    if (frame.refusal) {
+      this.wanted = this.frame?.generation ?? wanted;
+      this.choices.genome = this.frame?.genome ?? "";
+      this.tools.genomeField.hidden &&= !frame.refusal.startsWith("genome");
+      return this.refuse(frame.refusal);
+    }
+    if (frame.revision < this.revision) return void this.refresh();
+    if (frame.revision !== revision && frame.revision > this.revision) {
+      if (frame.generation === 0) this.transport.stop();
+      [this.revision, this.wanted] = [frame.revision, frame.generation];
+    }
+    if (choices === JSON.stringify(this.choices)) this.choices = { colouring: frame.colouring, genome: frame.genome };
+    await this.show(frame);
+  }
+
+  report(text, share) {
+    this.status.hidden = false;
+    this.doing.textContent = `${text}…`;
+    if (share === undefined) this.progress.removeAttribute("value");
+    else this.progress.value = share;
+  }
+
+  async show(frame) {
+    if (String(frame.views[0].size) !== String(this.frame?.views[0].size)) [this.window, this.chosen] = [[0, 0, 1], null];
+    if (!this.frame) this.era = frame.era;
+    this.frame = frame;
+    while (this.lattices.length < frame.views.length) {
+      this.lattices.push(new Lattice(this, this.lattices.length));
+      this.shelf.append(this.lattices.at(-1).node);
+    }
+    this.shelf.style.setProperty("--lattices", frame.views.length);
+    this.transport.show(frame);
+    this.tools.show(frame);
+    await Promise.all(frame.views.map((view, reel) => this.lattices[reel].show(view, frame.views.length > 1)));
+    Object.assign(this.root.dataset, { generation: frame.generation, revision: frame.revision });
+    this.sidelines.show(frame);
+    if (this.address) this.publish();
+    else if (!this.transport.playing) this.rest();
+  }
+
+  async writeAddress() {
+    if (this.closed || !location.pathname.endsWith("/replay")) return;
+    const { generation, colouring, colourings, genome, picks } = this.frame;
+    const isDefault = colouring === Object.keys(colourings)[0];
+    const { run, beside } = this.address;
+    const parts = { run, beside, generation, colouring: isDefault ? null : colouring, genome: picks ? genome : null };
+    const query = new URLSearchParams(Object.entries(parts).filter(([, value]) => value || value === 0));
+    history.replaceState(history.state, "", `?${query}`);
+    await pause(350); // browsers refuse to change the address much more often
+  }
+}
+
+export default component(Stage, ({ token }) => token);

@@ -1,0 +1,94 @@
+// The slider, the buttons and the keys that move through generations.
+
+import { button, counted, element, fill, icon, pause } from "./dom.js";
+
+const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 200, 1000]; // generations a second
+const LONGEST_SKIP = 0.25; // seconds of playback; past it, play slows rather than falls ever further behind
+
+export class Transport {
+  constructor(stage) {
+    this.stage = stage;
+    this.playing = null;
+    // The lab's buttons have the names that "Rats and Lemmings" gives them.
+    this.words = stage.isLab ? ["Start", "Stop"] : ["Play", "Pause"];
+    this.toggle = button(this.words[0], () => (this.playing ? this.stop() : this.play()));
+    this.toggle.classList.add("gk-primary");
+    const jump = (event) => event.target.value && this.go(event.target.valueAsNumber);
+    const oninput = (event) => stage.seek(event.target.valueAsNumber);
+    this.slider = element("input.slider", { type: "range", min: 0, max: 0, ariaLabel: "Generation slider", oninput });
+    this.slider.onpointerdown = () => this.stop();
+    this.number = element("input.number", { type: "number", min: 0, ariaLabel: "Generation", onchange: jump });
+    this.last = element("span.last");
+    this.speed = element("select", { ariaLabel: "Speed", title: "Generations a second" });
+    this.speed.append(...SPEEDS.map((speed) => new Option(`${counted(speed)} / s`, speed)));
+    this.speed.value = stage.isLab ? 10 : 20;
+    this.node = element(
+      "div.bar",
+      {},
+      this.toggle,
+      button("Rewind", () => this.go(0), icon("rewind")),
+      button("Step back", () => this.go(stage.wanted - 1), icon("back")),
+      button("Step", () => this.go(stage.wanted + 1), stage.isLab && "Step", icon("forward")),
+      this.slider,
+      element("label.generation", {}, "Generation", this.number, this.last),
+      this.speed,
+    );
+    this.showState();
+    document.addEventListener("keydown", (event) => this.key(event), { signal: stage.closing.signal });
+  }
+
+  show({ last }) {
+    this.slider.max = last;
+    this.slider.value = this.stage.wanted;
+    if (document.activeElement !== this.number) this.number.value = this.stage.frame.generation;
+    this.last.textContent = `of ${counted(last)}`;
+  }
+
+  showState() {
+    const word = this.words[this.playing ? 1 : 0];
+    this.toggle.title = this.toggle.ariaLabel = word;
+    fill(this.toggle, word, () => [icon(this.playing ? "pause" : "play"), word]);
+  }
+
+  go(generation) {
+    this.stop();
+    this.stage.seek(generation);
+  }
+
+  key(event) {
+    const { target, key } = event;
+    const typing = target.closest("input:not([type=range]), textarea, select, [role=tab], [role=slider]");
+    if (typing || event.altKey || event.ctrlKey || event.metaKey || !this.stage.frame) return;
+    const [stride, now] = [event.shiftKey ? 10 : 1, this.stage.wanted];
+    const generation = { ArrowLeft: now - stride, ArrowRight: now + stride, Home: 0, End: this.stage.frame.last }[key];
+    if (generation !== undefined) this.go(generation);
+    else if (key === " " && !target.closest("button, a, summary")) this.toggle.click();
+    else return;
+    event.preventDefault();
+  }
+
+  async play() {
+    const { stage } = this;
+    const playing = (this.playing = {});
+    this.showState();
+    await stage.seek(stage.wanted >= stage.frame?.end ? 0 : stage.wanted);
+    let [then, owed] = [performance.now(), 1];
+    while (this.playing === playing && stage.wanted < stage.frame?.end) {
+      const [now, speed] = [performance.now(), Number(this.speed.value)];
+      owed += Math.min((now - then) / 1000, LONGEST_SKIP) * speed;
+      then = now;
+      const step = Math.floor(owed);
+      owed -= step;
+      await (step ? stage.seek(stage.wanted + step) : pause(Math.min(50, (1000 * (1 - owed)) / speed)));
+      if (step) await new Promise(requestAnimationFrame); // which also rests while the tab is hidden
+    }
+    if (this.playing === playing) this.stop();
+  }
+
+  stop() {
+    if (!this.playing) return;
+    this.playing = null;
+    this.showState();
+    this.stage.rest();
+  }
+}

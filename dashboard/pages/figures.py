@@ -1,0 +1,57 @@
+"""A study: its figure, its source and its claims."""
+
+import streamlit as st
+from parts import WORKSPACE, go_to, how_to_get_runs, mount, show
+
+from gridkin.errors import Refusal
+from gridkin.figures.findings import GRADES, VERDICTS
+from gridkin.viewing import studies
+
+folder = WORKSPACE.folder
+if not (names := studies.study_names(folder)):
+    show("heading", "Figures", "")
+    how_to_get_runs("studies")
+    st.stop()
+
+asked = st.query_params.get("study", st.session_state.get("last_study"))
+st.session_state.setdefault("study", asked if asked in names else names[0])
+bar = st.container(horizontal=True, vertical_alignment="center")
+study = bar.selectbox(
+    "Study",
+    names,
+    key="study",
+    format_func=lambda name: studies.label_of(folder, name),
+    label_visibility="collapsed",
+    width=320,
+)
+st.session_state["last_study"] = study
+if st.query_params.get("study") != study:
+    st.query_params["study"] = study
+try:
+    findings = studies.read_findings(folder, study)
+except Refusal as error:
+    show("refusal", str(error))
+    st.stop()
+
+files = studies.downloads(folder, study)
+if bar.button("Its runs", icon=":material/table_rows:"):
+    go_to("runs", study=studies.label_of(folder, study))
+bar.space("stretch")
+for label, path in files.items():
+    name = f"{path.parent.name}-{path.name}"
+    bar.download_button(label, path.read_bytes, name, icon=":material/download:", on_click="ignore", type="tertiary")
+
+show("study", findings, GRADES)
+interactive, printed = st.tabs(["Interactive", "As printed"])
+with interactive:
+    stamp = str(folder.stamp(studies.inside(study, studies.FINDINGS)))
+    if clicked := mount("figure", {"study": study, "stamp": stamp}):
+        go_to("replay", **clicked)
+with printed:
+    try:
+        st.image(studies.printed_figure(folder, study), width=1000)
+    except Refusal as error:
+        show("refusal", str(error))
+show("caption", findings)
+if findings.claims:
+    show("claims", findings, GRADES, VERDICTS)

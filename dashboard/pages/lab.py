@@ -1,0 +1,90 @@
+"""A board to paint and run. Its form is made from the model's typed keys."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from parts import mount, refusals_noted, show, show_refusal, visit
+
+from gridkin.models import model_named, model_names
+from gridkin.viewing import limits
+from gridkin.viewing.options import Option, options_of
+
+
+def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` whatever happened before, and pass what is entered to `change`."""
+
+    def on_change() -> None:
+        with refusals_noted():
+            change(st.session_state[key])
+
+    st.session_state[key] = value
+    return {"key": key, "on_change": on_change}
+
+
+def field(option: Option, **look: Any) -> None:
+    key = f"{visit().lab_model} {option.key}"
+    look |= bound(key, option.value, lambda given: board.set_option(option.key, given)) | {"help": option.help}
+    if option.form == "choice":
+        st.selectbox(option.label, option.choices, format_func=option.name_of, placeholder="not set", **look)
+    elif option.form == "switch":
+        st.toggle(option.label, **look)
+    else:
+        st.text_input(option.label, placeholder="not set", **look)
+
+
+def two_abreast(fields: list[Option]) -> None:
+    for first in range(0, len(fields), 2):
+        for column, option in zip(st.columns(2, vertical_alignment="bottom", wrap=False), fields[first:], strict=False):
+            with column:
+                field(option)
+
+
+def take_upload() -> None:
+    with refusals_noted():
+        if (sent := st.session_state["start"]) is not None:
+            visit().upload_start(sent.name, sent.getvalue())
+
+
+board = visit().board
+model, options = board.model, options_of(board.model)
+with st.sidebar:
+    choice = bound("model", visit().lab_model, lambda name: setattr(visit(), "lab_model", name))
+    st.radio("Model", model_names(), format_func=lambda name: model_named(name).title, **choice)
+    choice = bound(f"{visit().lab_model} preset", board.preset and board.preset.name, board.load_preset)
+    st.selectbox("Experiment", [preset.name for preset in model.presets], placeholder="Your own", **choice)
+    if model.matrix:
+        with st.container(border=True, gap="xxsmall", key="matrix"):
+            for column, text in zip(
+                st.columns(3, wrap=False), (f"**{model.matrix.title}**", *model.matrix.columns), strict=False
+            ):
+                column.caption(text)
+            for heading, keys in model.matrix.rows.items():
+                first, *columns = st.columns(1 + len(keys), vertical_alignment="bottom", wrap=False)
+                first.markdown(heading)
+                for column, key in zip(columns, keys, strict=True):
+                    with column:
+                        field(options.pop(key))
+    two_abreast([options.pop(key) for key in model.featured_keys if key in options])
+    with st.expander("More rules"):
+        two_abreast([option for option in options.values() if not option.of_start])
+    with st.expander("More about the start"):
+        st.caption("A change here starts the run again.")
+        two_abreast([option for option in options.values() if option.of_start])
+    with st.expander("Start from a file"):
+        kinds = "RLE, plaintext, Life 1.05 or 1.06, CSV, .npy or a cube"
+        st.file_uploader(kinds, key="start", on_change=take_upload, max_upload_size=limits.UPLOAD_MEGABYTES)
+    st.download_button(
+        "Download as a cube",
+        board.cube,
+        "lab.nc",
+        "application/x-netcdf",
+        icon=":material/download:",
+        help="The history up to the generation on show, with every edit.",
+        on_click="ignore",
+        width="stretch",
+    )
+
+show("heading", *board.heading)
+show_refusal()
+mount("stage", {"token": board.token, "revision": board.revision})

@@ -1,0 +1,122 @@
+"""The table of every run under the folder.
+
+A study's runs come from its runs.csv. Other cubes have to be opened, so a thread does that, and the table never waits
+long for it. What it finds is kept for as long as the file is unchanged, and between launches if there was much.
+"""
+
+import hashlib
+import json
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import pandas as pd
+import platformdirs
+
+from gridkin import __version__
+from gridkin.storage.atomic import write_text
+from gridkin.viewing.filters import FIRST, LAST
+from gridkin.viewing.folder import Folder, title_of
+from gridkin.viewing.rows import DAMAGED, SUMMARY_SUFFIX, Row, row_of
+from gridkin.viewing.studies import RUNS, inside, label_of, walk
+
+_WORTH_KEEPING = 200  # files
+
+
+class Listing(NamedTuple):
+    table: pd.DataFrame  # `run` is the name that opens each
+    unread: int  # how many rows have only that, so far
+
+
+class Catalogue:
+    def __init__(self, folder: Folder) -> None:
+        self._folder, self._lock = folder, threading.Lock()
+        self._reader: threading.Thread | None = None
+        self._studies: dict[str, tuple[tuple[int, ...], pd.DataFrame]] = {}
+        self._known: dict[str, tuple[list[int], Row | None]] = {}  # by name: the files' stamps, and the row
+        digest = hashlib.sha256(f"{__version__} {folder.root!r}".encode()).hexdigest()[:16]
+        self._store = Path(platformdirs.user_cache_dir("gridkin"), "catalogues", f"{digest}.json")
+        with suppress(OSError, ValueError):
+            self._known = json.loads(self._store.read_bytes())
+
+    def _study(self, study: str) -> pd.DataFrame:
+        name = inside(study, RUNS)
+        stamp = self._folder.stamp(name)
+        if study not in self._studies or self._studies[study][0] != stamp:
+            try:
+                table = pd.read_csv(self._folder.locate(name), keep_default_na=False, na_values=[""])
+                table["run"] = inside(study, "x")[:-1] + table.pop("cube").astype(str)
+                table["title"] = _titles(label_of(self._folder, study), table)
+            except (ValueError, KeyError, OSError):
+                table = pd.DataFrame(
+                    [{"run": name, "title": name, "outcome": DAMAGED, "problem": "not a table of runs"}]
+                )
+            table["study"] = label_of(self._folder, study)
+            self._studies[study] = stamp, table.drop(columns="summary", errors="ignore")
+        return self._studies[study][1]
+
+    def title(self, run: str) -> str:
+        """A study names its cubes by digest, so theirs says what was varied."""
+        for parent in map(str, PurePosixPath(run).parents):
+            if self._folder.stamp(inside(parent, RUNS)):
+                table = self._study(parent)
+                return str(next(iter(table["title"][table["run"] == run]), run))
+        return title_of(run)
+
+    def _read(self, loose: Sequence[str], tabled: Sequence[str]) -> None:
+        changed = 0
+        for names, described in ((loose, False), (tabled, True)):
+            for name in names:
+                summary = () if described else self._folder.stamp(name.removesuffix(".nc") + SUMMARY_SUFFIX)
+                stamp = [described, *self._folder.stamp(name), *summary]
+                if name not in self._known or self._known[name][0] != stamp:
+                    self._known[name] = stamp, row_of(self._folder, name, described=described)
+                    changed += 1
+        if changed >= _WORTH_KEEPING:
+            with suppress(OSError):
+                write_text(self._store, json.dumps({name: self._known[name] for name in (*loose, *tabled)}))
+
+    def listing(self, uploads: Sequence[str] = (), patience: float | None = 0.4) -> Listing:
+        """It waits `patience` seconds for files to be read, or with None until they all are."""
+        tables, loose = [], [name for name in uploads if self._folder.stamp(name)]
+        for place, files in walk(self._folder):
+            prefix, is_study = inside(str(place), "x")[:-1], RUNS in files
+            tables += [self._study(str(place))] if is_study else []
+            cubes = (name for name in files if name.endswith(".nc") and not name.endswith(SUMMARY_SUFFIX))
+            loose += [prefix + name for name in cubes if not (is_study and name == "runs.nc")]
+        tabled = [name for table in tables for name in table["run"].tolist() if name.endswith(".nc")]
+        taken = set(tabled)
+        loose = [name for name in loose if name not in taken]
+        with self._lock:
+            if self._reader is None or not self._reader.is_alive():
+                self._reader = threading.Thread(target=self._read, args=(loose, tabled), daemon=True)
+                self._reader.start()
+            self._reader.join(patience)
+        known = {name: row for name, (_, row) in self._known.copy().items()}
+        rows = [
+            row | {"run": name, "title": title_of(name)} for name in loose if (row := known.get(name, {})) is not None
+        ]
+        table = pd.concat([pd.DataFrame(rows, columns=None if rows else ["run"]), *tables], ignore_index=True)
+        problems = table["run"].map({name: row["problem"] for name, row in known.items() if row and "problem" in row})
+        if problems.notna().any():
+            table["outcome"] = problems.where(problems.isna(), DAMAGED).fillna(table.get("outcome", problems))
+            table["problem"] = problems.fillna(table.get("problem", problems))
+        return Listing(_tidy(table), sum(name not in known for name in loose))
+
+
+def _titles(study: str, table: pd.DataFrame) -> "pd.Series[str]":
+    """The varied keys are the columns before `replicate`."""
+    titles = pd.Series(study, table.index)
+    for name in table.loc[:, :"replicate"] if "replicate" in table else ():
+        if table[name].nunique() > 1:
+            titles += (f" · {name} " + table[name].astype("string")).fillna("")
+    return titles
+
+
+def _tidy(table: pd.DataFrame) -> pd.DataFrame:
+    """One type for each column, though one study's T is 1.8 and another's 9/5."""
+    middle = [name for name in table if name not in (*FIRST, *LAST)]
+    table = table.reindex(columns=[*FIRST, *middle, *LAST]).convert_dtypes()
+    return table.astype({name: "string" for name in table if table[name].dtype == object or name in FIRST})

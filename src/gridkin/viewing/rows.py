@@ -1,0 +1,64 @@
+"""A cube's row in the table of runs."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gridkin.errors import Refusal
+from gridkin.storage.cube import Cube
+from gridkin.storage.netcdf import FileSource
+from gridkin.summaries.outcome import Outcome, find_outcome
+from gridkin.summaries.reading import Summary
+from gridkin.viewing.folder import Folder, title_of
+from gridkin.viewing.histories import seconds_to_compute
+
+DAMAGED = "damaged"
+SUMMARY_SUFFIX = ".summary.nc"
+_MOMENT = 0.05  # a run that takes longer to compute shows its outcome only if it has a summary
+Row = dict[str, Any]
+
+
+def _parameters(keys: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in keys.items():
+        if isinstance(value, Mapping) and not prefix and all(map(str.isidentifier, value)):
+            yield from _parameters(value, f"{key}.")
+        elif value != []:
+            yield prefix + key, str(value)[:80] if isinstance(value, list | dict) else value
+
+
+def _outcome(folder: Folder, name: str, cube: Cube) -> Outcome | None:
+    try:
+        with Summary(folder.locate(name.removesuffix(".nc") + SUMMARY_SUFFIX)) as summary:
+            same_run = all(summary.attrs.get(key) == cube.attrs[key] for key in ("scenario", "edits"))
+            if same_run and summary.generations[-1] == cube.last:
+                return summary.outcome
+    except (ValueError, LookupError):  # it has none, or a damaged one
+        pass
+    try:
+        return find_outcome(cube) if seconds_to_compute(cube.recipe, cube.last + 1) < _MOMENT else None
+    except Refusal:  # made by other rules
+        return None
+
+
+def _described(folder: Folder, name: str, cube: Cube) -> Row:
+    model, keys = cube.recipe.model, cube.scenario.dump()
+    row = dict(zip(("height", "width"), keys.pop("size"), strict=True), **dict(_parameters(keys)))
+    final = cube.tallies(cube.last, cube.last + 1)[:, : len(model.kinds)]
+    row |= {"generations": cube.last, model.headline: float(model.level(final)[0])}
+    if outcome := _outcome(folder, name, cube):
+        row |= {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
+    return row
+
+
+def row_of(folder: Folder, name: str, *, described: bool) -> Row | None:
+    """None for a netCDF file that is a summary. If the run is `described` already, only damage is reported."""
+    try:
+        source = FileSource(folder.locate(name), title_of(name))
+        try:
+            if str(source.attrs.get("gridkin_content")) == "summary" and not described:
+                return None
+            cube = Cube(source)
+            return {} if described else _described(folder, name, cube)
+        finally:
+            source.close()
+    except Refusal as error:
+        return {"outcome": DAMAGED, "problem": str(error).removeprefix(f"{title_of(name)}: ")}

@@ -1,0 +1,81 @@
+"""The studies under the folder, as the workflow left them."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from PIL import Image
+from pydantic import ValidationError
+
+from gridkin.errors import Refusal
+from gridkin.figures.chart import Link, Snapshot
+from gridkin.figures.findings import Findings
+from gridkin.figures.snapshots import picture_of
+from gridkin.viewing import limits
+from gridkin.viewing.charts import Json, chart_panels
+from gridkin.viewing.drawing import image_of, legend_of
+from gridkin.viewing.folder import Folder
+
+FINDINGS, RUNS = "findings.json", "runs.csv"
+DOWNLOADS = {"table.csv": "Table", RUNS: "Runs", "figure.png": "PNG", "figure.pdf": "PDF", "figure.svg": "SVG"}
+
+
+def walk(folder: Folder) -> Iterator[tuple[PurePosixPath, list[str]]]:
+    """Each folder's name and its files. Hidden ones are left out, and so is each study's cache of runs."""
+    for parent, folders, files in os.walk(folder.root):
+        folders[:] = sorted(name for name in folders if name[0] != "." and not (name == "runs" and RUNS in files))
+        place = PurePosixPath(Path(parent).relative_to(folder.root).as_posix())
+        yield place, sorted(name for name in files if name[0] != "." and name.isprintable())
+
+
+def study_names(folder: Folder) -> list[str]:
+    return [str(place) for place, files in walk(folder) if FINDINGS in files]
+
+
+def label_of(folder: Folder, study: str) -> str:
+    return folder.root.name if study == "." else study
+
+
+def inside(study: str, name: str) -> str:
+    return str(PurePosixPath(study, name))
+
+
+def read_findings(folder: Folder, study: str) -> Findings:
+    name = inside(study, FINDINGS)
+    try:
+        return Findings.model_validate_json(folder.locate(name).read_bytes())
+    except (ValidationError, OSError):
+        raise Refusal(f"{name}: the file is damaged, or from another version; run the study again") from None
+
+
+def downloads(folder: Folder, study: str) -> dict[str, Path]:
+    """By label, the files that are there."""
+    names = {label: inside(study, file) for file, label in DOWNLOADS.items()}
+    return {label: folder.locate(name) for label, name in names.items() if folder.stamp(name)}
+
+
+def printed_figure(folder: Folder, study: str) -> bytes:
+    path = folder.locate(name := inside(study, "figure.png"))
+    try:
+        with Image.open(path, formats=["PNG"]) as image:
+            image.verify()
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        raise Refusal(f"{name}: the file is damaged; run the study again") from None
+    return path.read_bytes()
+
+
+def chart_of(folder: Folder, study: str) -> Json:
+    def address(link: Link) -> Json:
+        return {"run": inside(study, link.cube), "generation": "last" if link.generation is None else link.generation}
+
+    chart = read_findings(folder, study).chart
+    return {"rows": chart_panels(chart, address), "lettered": chart.lettered}
+
+
+def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str | None) -> Json:
+    with folder.cube(run) as cube:
+        limits.check_size(cube.name, cube.scenario.size, limits.REPLAY_CELLS, "dashboard's")
+        known = colouring if colouring in cube.recipe.model.colourings() else None
+    path = folder.locate(run)
+    picture = picture_of(Snapshot(link=Link(cube=path.name, generation=generation), colouring=known), path.parent)
+    return {"source": image_of(picture)["source"], "legend": legend_of(picture)}
