@@ -73,5 +73,7 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
         return Verdict(
             f"generation {missing[0]} differs: record_every asks for its frame, which is missing", int(missing[0])
         )
+    if (step := cube.first_misnumbered_step()) is not None:
+        return Verdict(f"generation {step} differs: its counts are labelled as another's", step)
     partial = f"; the run was stopped before {recipe.scenario.generations}" * (cube.last < recipe.scenario.generations)
     return Verdict(f"verified: generations 0 to {cube.last}, with {len(cube.generations):,} frames{partial}")

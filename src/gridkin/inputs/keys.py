@@ -31,6 +31,15 @@ def _names(section: type[BaseModel]) -> dict[str, str]:
     return {fold(field.alias or name): field.alias or name for name, field in section.model_fields.items()}
 
 
+@cache
+def _headings(section: type[BaseModel]) -> set[str]:
+    return {
+        name
+        for name, field in section.model_fields.items()
+        if isinstance(field.default, BaseModel | dict) or field.default == ()
+    }
+
+
 class Section(BaseModel):
     """A mapping in a scenario or a study. The docstring under a field is its help text."""
 
@@ -50,7 +59,10 @@ class Section(BaseModel):
             if name in keys:
                 raise _about(key, f"repeats the key {name!r}")
             keys[name] = value
-        return cls.complete(keys)
+        # A heading with nothing under it, such as `initial:`, is as good as left out.
+        return cls.complete(
+            {name: value for name, value in keys.items() if value is not None or name not in _headings(cls)}
+        )
 
     @classmethod
     def complete(cls, keys: dict[str, Any]) -> dict[str, Any]:
@@ -80,6 +92,8 @@ def at_most_one(keys: Mapping[str, Any], *names: str) -> str | None:
 def _one_line(error: ErrorDetails) -> str:
     context, value = error.get("ctx", {}), error["input"]
     path = [*(part for part in error["loc"] if part != "[key]"), *([context["key"]] if "key" in context else [])]
+    if path[-2:-1] == ["size"]:  # often one number, which stands for both sides
+        path.pop()
     match error["type"]:
         case "key":
             problem = context["problem"]

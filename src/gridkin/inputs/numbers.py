@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, Wi
 from gridkin.errors import shown
 
 _TOLERANCE = Fraction(1, 10**12)
-_DECIMAL = r"[-+]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,2})?"
+_DECIMAL = r"[-+]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE](?:\+?\d{1,2}|-\d{1,3}))?"
 
 
 def _simplest_between(low: Fraction, high: Fraction) -> Fraction:

@@ -53,7 +53,7 @@ def _value(node: yaml.Node, path: tuple[str, ...], seen: Iterator[int], depth: i
     if isinstance(node, yaml.ScalarNode):
         return None if node.style is None and node.value in ("", "~", "null") else node.value
     if isinstance(node, yaml.SequenceNode):
-        _check_commas_in_list(node, path)
+        _check_commas_in_list(node, path, nested=depth > len(path))
         return [_value(item, path, seen, depth + 1) for item in node.value]
     keys: dict[str, Any] = {}
     merged: dict[str, Any] = {}
@@ -78,18 +78,25 @@ def _split_by_comma(left: yaml.Node, right: yaml.Node) -> bool:
         isinstance(left, yaml.ScalarNode)
         and isinstance(right, yaml.ScalarNode)
         and left.end_mark.index + 1 == right.start_mark.index
-        and left.value.lstrip("+-").isdigit()
-        and right.value.isdigit()
+        and left.value.removeprefix("-").isdecimal()
+        and right.value.isdecimal()
     )
 
 
-def _check_commas_in_list(node: yaml.SequenceNode, path: tuple[str, ...]) -> None:
-    """`[30,40]` is two numbers, but `[1,7, 1,85]` is not four."""
+def _check_commas_in_list(node: yaml.SequenceNode, path: tuple[str, ...], nested: bool) -> None:
+    """`[30,40]` is two numbers, but `[1,7, 1,85]` is not four; and among values to vary, `[1,85]` may be one."""
     pairs = list(itertools.pairwise(node.value))
-    if node.flow_style and any(right.start_mark.index > left.end_mark.index + 1 for left, right in pairs):
-        for left, right in pairs:
-            if _split_by_comma(left, right):
-                raise _decimal_comma(left, right, path)
+    split = [(left, right) for left, right in pairs if _split_by_comma(left, right)]
+    if not node.flow_style or not split:
+        return
+    spaced = any(right.start_mark.index > left.end_mark.index + 1 for left, right in pairs)
+    could_pair = "vary" in path[-3:-1] and not nested and len(split) == len(pairs) and len(pairs) % 2 == 1
+    if spaced or (
+        could_pair
+        and split[0][0].value.lstrip("+-") in ("0", "1")
+        and (len(pairs) == 1 or any(float(left.value) >= float(right.value) for left, right in split))
+    ):
+        raise _decimal_comma(*split[0], path)
 
 
 def _decimal_comma(left: yaml.Node, right: yaml.Node, path: tuple[str, ...]) -> Refusal:

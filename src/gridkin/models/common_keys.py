@@ -27,7 +27,10 @@ def _path(value: object) -> object:
 
 
 Side = Annotated[int, Field(ge=3, le=limits.SIDE), WHOLE]
-Size = Annotated[tuple[Side, Side], BeforeValidator(_pair)]
+Size = Annotated[tuple[Side, Side], BeforeValidator(_pair, json_schema_input_type=Side | tuple[Side, Side])]
+Extent = Annotated[
+    tuple[Positive, Positive], BeforeValidator(_pair, json_schema_input_type=Positive | tuple[Positive, Positive])
+]
 Boundary = Annotated[Literal["periodic", "fixed"], WORD]
 
 
@@ -36,7 +39,7 @@ class Block(Section):
 
     at: tuple[Natural, Natural]
     """Its top left cell, as [y, x]."""
-    size: Annotated[tuple[Positive, Positive], BeforeValidator(_pair)] = (1, 1)
+    size: Extent = (1, 1)
     """One number, or [height, width]."""
 
     @model_validator(mode="before")

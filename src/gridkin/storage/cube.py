@@ -130,10 +130,14 @@ class Cube:
                 raise self._damaged(f"{name} does not have a row for each generation")
         return recipe
 
+    @property
+    def has_our_rules(self) -> bool:
+        return str(self.attrs.get("rules_version")) == str(self.recipe.model.rules_version)
+
     def check_rules(self) -> None:
         """Refuse to recompute what other rules made."""
-        made, ours = self.attrs.get("rules_version"), self.recipe.model.rules_version
-        if str(made) != str(ours):
+        if not self.has_our_rules:
+            made, ours = self.attrs.get("rules_version"), self.recipe.model.rules_version
             remedy = "a rule has been fixed since" if isinstance(made, int) and made < ours else "upgrade gridkin"
             versions = f"version {shown(made)} of the {self.scenario.model} rules, and this gridkin has version {ours}"
             raise Refusal(f"{self.name}: it was made by {versions}, so it cannot be recomputed; {remedy}")
@@ -161,6 +165,13 @@ class Cube:
         """The rows of `Model.tally` for these generations."""
         names = ("population", "transitions") if self.recipe.model.transitions else ("population",)
         return np.hstack([self._whole_numbers(name, slice(start, stop, stride)) for name in names], dtype=np.int64)
+
+    def first_misnumbered_step(self) -> int | None:
+        for first in range(0, self.last + 1, BLOCK):
+            steps = self._whole_numbers("step", slice(first, first + BLOCK))
+            if len(wrong := np.flatnonzero(steps != np.arange(first, first + len(steps)))):
+                return first + int(wrong[0])
+        return None
 
     def populations(self, start: int = 0) -> Iterator[tuple[int, Counts]]:
         """The populations of every generation from `start`, in blocks: (first generation, rows)."""

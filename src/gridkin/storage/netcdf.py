@@ -182,11 +182,10 @@ def _plain(value: Any) -> Any:
 
 
 def open_dataset(path: Path) -> "xr.Dataset":
-    """Lazily: a variable is read when it is used."""
+    """Lazily, and through h5py: netCDF4 would be closed by whichever thread drops the dataset, without the lock."""
     import xarray as xr
 
-    with _LOCK:
-        return xr.open_dataset(path, engine="netcdf4")
+    return xr.open_dataset(path, engine="h5netcdf")
 
 
 def save_dataset(dataset: "xr.Dataset | xr.DataTree", path: Path) -> None:

@@ -16,18 +16,22 @@ from gridkin.storage.cube import BLOCK, Cube
 
 
 class Outcome(NamedTuple):
-    name: str  # extinction, fixation, cycle or none
+    name: str  # extinction, fixation, cycle, none or unknown
     generation: int | None = None  # the first in which it holds
     period: int | None = None
 
     def __str__(self) -> str:
         if self.name == "cycle":
             return f"a cycle of period {self.period} from generation {self.generation}"
-        return "none within the run" if self.generation is None else f"{self.name} at generation {self.generation}"
+        if self.generation is None:
+            return "none within the run" if self.name == "none" else self.name
+        return f"{self.name} at generation {self.generation}"
 
 
 def find_outcome(cube: Cube) -> Outcome:
     """Extinction comes before fixation, and that before a cycle. A cycle counts once a lattice has recurred."""
+    if not cube.has_our_rules:  # nothing can be recomputed, but the populations still speak
+        return _fate(cube) or Outcome("unknown")
     return _fate(cube) or _one_genome_left(cube) or _cycle(cube) or Outcome("none")
 
 
@@ -109,7 +113,6 @@ def _cycle(cube: Cube) -> Outcome | None:
     earliest = max(_last_edit(cube), model.steady_from)
     if earliest >= cube.last or not model.deterministic(final):
         return None
-    cube.check_rules()
     if (period := _period(cube, final, earliest)) is None:
         return None
     timeline, kinds = Timeline(cube), len(model.kinds)

@@ -43,7 +43,7 @@ class Summary:
     def _ragged(self, lengths: str, names: tuple[str, str], generation: int | None) -> Iterator[tuple[Counts, ...]]:
         """Blocks of rows: the flat index in `lengths` that each belongs to, then the two variables."""
         edges = np.concatenate([[0], self.read(lengths).cumsum()])
-        if edges[-1:].tolist() != list(self._source.shape(names[0]) or ()):
+        if (edges[-1],) != self._source.shape(names[0]) or (np.diff(self.generations) <= 0).any():
             raise Refusal(f"{self._source.name}: its distributions need the whole summary, not a selection from it")
         start, stop = 0, int(edges[-1])
         if generation is not None:

@@ -37,7 +37,7 @@ class Rule(NamedTuple):
 @lru_cache(maxsize=8)
 def _tables(game: Game, update: str, noise: float, exponent: float, vacant: bool) -> tuple[NDArray[np.float64], Counts]:
     if update in ("best", "proportional"):
-        return game.proportional(exponent), np.zeros(0, np.int64)
+        return game.proportional(exponent) if update == "proportional" else np.zeros((0, 0)), np.zeros(0, np.int64)
     table = game.fermi(noise) if update == "fermi" else game.replicator()
     table[np.ix_(KINDS == EMPTY, KINDS != EMPTY)] = not vacant
     table[KINDS[:, None] == KINDS] = 0

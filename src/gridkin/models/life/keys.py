@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
 from gridkin.errors import shown
 from gridkin.inputs.keys import WORD, at_most_one
@@ -65,6 +65,7 @@ Genome = Annotated[str, PlainValidator(read_genome), WithJsonSchema({"type": "st
 Schedule = Annotated[
     str | dict[int, str],
     PlainValidator(_read_schedule),
+    PlainSerializer(lambda rule: rule),
     WithJsonSchema({"type": ["string", "object"], "additionalProperties": {"type": "string"}}),
 ]
 Shares = Annotated[dict[Any, Annotated[float, Field(ge=0), REAL]], AfterValidator(_read_shares)]
