@@ -44,7 +44,7 @@ def test_a_format_says_what_it_cannot_hold(run, start, fresh):
     assert np.array_equal(start(path, gene_levels=10).start, graded.frame(10))
 
     [caveat] = export_generation(gaps, fresh(".cells"))
-    assert f"empty cells: {(gaps.frame(10) == 0).sum()} will read back as defector" in caveat
+    assert f"the {(gaps.frame(10) == 0).sum()} 'empty' cells, which read back as 'defector'" in caveat
 
 
 @pytest.mark.parametrize("keys", [{}, WITH_GAPS])

@@ -56,9 +56,9 @@ def export_movie(
 
     with replacing(path) as draft:
         if suffix == ".html":
-            write_page(draft, cube, pictures(), scale, speed)
+            write_page(draft, cube, pictures(), painter.label, scale, speed)
         else:
-            screen = Screen(cube.scenario.size, scale, first, generations[-1])
+            screen = Screen(cube.scenario.size, scale, first, generations[-1], painter.label)
             write = write_gif if suffix == ".gif" else write_mp4
             write(draft, screen, (screen.frame(*shown) for shown in pictures()), speed)
     return len(generations)

@@ -18,7 +18,9 @@ from gridkin.storage.cube import Cube
 PAGE_BYTES = 2**29  # a browser holds the whole page in memory
 
 
-def write_page(path: Path, cube: Cube, pictures: Iterable[tuple[int, Picture]], scale: int, speed: float) -> None:
+def write_page(
+    path: Path, cube: Cube, pictures: Iterable[tuple[int, Picture]], label: str, scale: int, speed: float
+) -> None:
     model, scenario = cube.recipe.model, cube.scenario
 
     def frames() -> Iterator[dict[str, Any]]:
@@ -48,6 +50,7 @@ def write_page(path: Path, cube: Cube, pictures: Iterable[tuple[int, Picture]], 
         scenario=scenario,
         keys=yaml.safe_dump(scenario.dump(), sort_keys=False, default_flow_style=None, allow_unicode=True),
         edited=cube.recipe.edited,
+        label=label,
         scale=scale,
         speed=speed,
         frames=frames(),

@@ -31,6 +31,7 @@ class Painter:
             raise Refusal(f"colouring: {shown(colouring)} is not known; {suggestion(colouring, offered)}")
         if (self._name in picking) != (pick is not None):
             raise Refusal(f"pick: a genome to pick out goes with the colouring {picking[0]}; give both or neither")
+        self.label = offered[self._name].label
         try:
             self._picked = None if pick is None else model.code_of(pick)
         except ValueError as error:

@@ -24,7 +24,7 @@ def _even(length: int) -> int:
 class Screen:
     """Frames of one size, as indices into one palette: the pictures' own, then greys from paper to ink."""
 
-    def __init__(self, size: Cell, scale: int, first: Picture, last_generation: int) -> None:
+    def __init__(self, size: Cell, scale: int, first: Picture, last_generation: int, label: str) -> None:
         self._scale, self._colours = scale, channels(first.palette[: 256 - 2])
         self._paper, self._shades = len(self._colours), min(_SHADES, 256 - len(self._colours))
         greys = np.linspace(_PAPER, _INK, self._shades).astype(np.uint8).repeat(3)
@@ -35,6 +35,10 @@ class Screen:
         self._em = em = max(14, width // 50)
         self._font, self._line, self._width = ImageFont.load_default(em), em * 3 // 2, width
         self._of = f" of {last_generation:,}"
+        # The colouring's name stands opposite the counter, if there is room for both.
+        x = int(width - em // 2 - self._font.getlength(label))
+        fits = x > 2 * em + self._font.getlength(f"Generation {last_generation:,}{self._of}")
+        self._label = [((0, x), label)] if fits else []
         self._legend = lru_cache(maxsize=1)(self._draw_legend)
         # An edit may reword the legend, as when new payoffs change the scores, but the frames keep one size.
         self._legend_lines = 1 + self._places(tuple(first.legend))[-1][0] if first.legend else 0
@@ -73,7 +77,7 @@ class Screen:
         pixels = np.full(self.size, self._paper, np.uint8)
         cells = np.asarray(as_image(picture, self._scale))
         pixels[: self._top, self._left :][:, : cells.shape[1]] = cells
-        counter = self._lettering([((0, self._em // 2), f"Generation {generation:,}{self._of}")], 1)
+        counter = self._lettering([((0, self._em // 2), f"Generation {generation:,}{self._of}"), *self._label], 1)
         caption = np.vstack([counter, self._legend(tuple(picture.legend.items()))])
         pixels[self._top + self._em // 2 :][: len(caption)] = caption
         return pixels

@@ -89,5 +89,5 @@ def _caveats_of_pattern(model: Model[Any], state: State, suffix: str) -> list[st
         lost.append("genomes")
     for code, kind in enumerate(model.kinds):
         if code not in (_DRAWN, background) and (count := np.count_nonzero(kinds == code)):
-            lost.append(f"{kind.name} cells: {count:,} will read back as {model.kinds[background].name}")
+            lost.append(f"the {count:,} {kind.name!r} cells, which read back as {model.kinds[background].name!r}")
     return [f"{suffix} cannot hold {what}; .csv and .npy can" for what in lost]
