@@ -18,7 +18,9 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config(page_title="gridkin", page_icon=HERE / "browser" / "icon.svg", layout="wide")
+    st.set_page_config(
+        page_title="gridkin", page_icon=HERE / "browser" / "icon.svg", layout="wide", initial_sidebar_state=330
+    )
     st.logo(HERE / "browser" / "icon.svg")
     st.html(HERE / "browser" / "page.css")
     pages = {

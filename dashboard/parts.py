@@ -51,7 +51,10 @@ def go_to(page: str, **address: Any) -> NoReturn:
 
 def mount(script: str, data: dict[str, Any]) -> Any:
     """Run a script of browser/. Returns what it has sent as its `event` since the last rerun, if anything."""
-    loader = f'export default (await import(new URL("gridkin/browser/{script}.js", location.href))).default;'
+    # On one line, Streamlit would take this for a path.
+    loader = (
+        f'const url = new URL("gridkin/browser/{script}.js", location);\nexport default (await import(url)).default;'
+    )
     component = st.components.v2.component(f"gridkin_{script}", js=loader, isolate_styles=False)
     return component(key=script, data=data, on_event_change=lambda: None).get("event")
 

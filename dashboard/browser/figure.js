@@ -15,6 +15,7 @@ class Figure {
   async draw(study) {
     const chart = await ask("chart", { study });
     if (chart.refusal) return this.root.append(element("p.refusal", { role: "alert" }, chart.refusal));
+    this.root.append(element("p.hint", {}, "Click a point or a lattice to replay its run. Drag to zoom."));
     const snapshots = [];
     let count = 0;
     for (const panels of chart.rows) {
@@ -35,7 +36,6 @@ class Figure {
       }
       if (panels.some((panel) => panel.snapshot)) row.after(this.keys);
     }
-    this.root.append(element("p.hint", {}, "Click a point or a lattice to replay its run. Drag to zoom."));
     for (const [link, panel] of snapshots) if (this.root.isConnected) await this.develop(link, panel);
   }
 

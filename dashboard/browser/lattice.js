@@ -52,7 +52,7 @@ export class Lattice {
     this.counts.textContent = counts;
     this.field.ariaLabel = `Generation ${view.generation}. ${counts}`;
     this.node.style.setProperty("--aspect", view.size[1] / view.size[0]);
-    fill(this.legend, view.legend, legend);
+    fill(this.legend, view.twin ? [] : view.legend, legend);
     return this.draw();
   }
 

@@ -28,15 +28,16 @@ export class Panel {
     fill(this.legend, panel.legend, (entries) => legend(entries, this.onPick));
     const { clientWidth: width, clientHeight: height } = this.plot;
     if (!width) return; // it is in a hidden tab, and is drawn when that is shown
-    const axis = (own) => ({ ...AXIS, ...own, title: { ...own.title, standoff: 6 }, fixedrange: !this.onOpen });
+    const font = { family: getComputedStyle(this.node).fontFamily, size: this.onOpen ? 13 : 12 };
+    const axis = (own) => ({ ...AXIS, ...own, title: { ...own.title, standoff: 6, font }, fixedrange: !this.onOpen });
     const layout = {
       ...panel.layout,
       xaxis: axis(panel.layout.xaxis),
       yaxis: axis(panel.layout.yaxis),
       width,
       height,
-      margin: { l: 44, r: 12, t: 6, b: 36 },
-      font: { family: getComputedStyle(this.node).fontFamily, size: this.onOpen ? 13 : 11 },
+      margin: { l: 44, r: 12, t: 8, b: 36 },
+      font,
       paper_bgcolor: "#0000",
       plot_bgcolor: "#0000",
       showlegend: false,

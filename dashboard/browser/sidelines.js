@@ -10,6 +10,7 @@ const isDark = (colour) =>
 function explanation({ cell, title, generation, sentences, caption, diagram }) {
   const fields = diagram.map(({ step, colour, text, marked }) => {
     const node = element(marked ? "span.marked" : "span", { title: text }, text);
+    node.classList.toggle("gk-self", !step[0] && !step[1]);
     const style = { gridArea: `${step[0] + 2} / ${step[1] + 2}`, background: colour, color: isDark(colour) ? "#fff" : "#111" };
     Object.assign(node.style, style);
     return node;
@@ -55,7 +56,7 @@ export class Sidelines {
   panel(index) {
     const { stage } = this;
     while (this.panels.length <= index) {
-      const room = stage.lattices.length > 1 ? 1 : stage.isLab ? 2 : 4;
+      const room = stage.lattices.length > 1 ? 1 : stage.isLab ? 3 : 6;
       const panel = new Panel({
         onSeek: (generation) => stage.transport.go(generation),
         onPick: (genome) => stage.choose({ genome, colouring: stage.frame.picking }),

@@ -30,7 +30,9 @@ class Stage {
     this.status = element("div.status", { role: "status", hidden: true }, this.doing, this.progress, cancel);
     this.shelf = element("div.shelf", {}, this.status);
     const body = element("div.body", {}, this.shelf, this.sidelines.aside);
-    root.append(this.transport.node, this.tools.node, this.refusal, body, this.sidelines.below);
+    const controls = element("div.controls", {}, this.transport.node, this.tools.node);
+    root.classList.toggle("gk-lab", this.isLab);
+    root.append(controls, this.refusal, body, this.sidelines.below);
     this.refresh();
   }
 

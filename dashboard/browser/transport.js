@@ -9,6 +9,7 @@ export class Transport {
   constructor(stage) {
     this.stage = stage;
     this.playing = null;
+    this.typing = false;
     // The lab's buttons have the names that "Rats and Lemmings" gives them.
     this.words = stage.isLab ? ["Start", "Stop"] : ["Play", "Pause"];
     this.toggle = button(this.words[0], () => (this.playing ? this.stop() : this.play()));
@@ -18,6 +19,7 @@ export class Transport {
     this.slider = element("input.slider", { type: "range", min: 0, max: 0, ariaLabel: "Generation slider", oninput });
     this.slider.onpointerdown = () => this.stop();
     this.number = element("input.number", { type: "number", min: 0, ariaLabel: "Generation", onchange: jump });
+    this.number.oninput = () => (this.typing = true);
     this.last = element("span.last");
     this.speed = element("select", { ariaLabel: "Speed", title: "Generations a second" });
     this.speed.append(...SPEEDS.map((speed) => new Option(`${counted(speed)} / s`, speed)));
@@ -40,7 +42,8 @@ export class Transport {
   show({ last }) {
     this.slider.max = last;
     this.slider.value = this.stage.wanted;
-    if (document.activeElement !== this.number) this.number.value = this.stage.frame.generation;
+    this.slider.style.setProperty("--done", `${(100 * this.slider.value) / (last || 1)}%`);
+    if (!this.typing) this.number.value = this.stage.frame.generation;
     this.last.textContent = `of ${counted(last)}`;
   }
 
@@ -51,6 +54,7 @@ export class Transport {
   }
 
   go(generation) {
+    this.typing = false;
     this.stop();
     this.stage.seek(generation);
   }

@@ -34,7 +34,7 @@ except Refusal as error:
     st.stop()
 
 files = studies.downloads(folder, study)
-if bar.button("Its runs", icon=":material/table_rows:"):
+if bar.button("Browse its runs", icon=":material/table_rows:"):
     go_to("runs", study=studies.label_of(folder, study))
 bar.space("stretch")
 for label, path in files.items():
@@ -42,16 +42,16 @@ for label, path in files.items():
     bar.download_button(label, path.read_bytes, name, icon=":material/download:", on_click="ignore", type="tertiary")
 
 show("study", findings, GRADES)
-interactive, printed = st.tabs(["Interactive", "As printed"])
+figure, text = st.columns([5, 3], gap="medium")
+with text:
+    show("findings", findings, GRADES, VERDICTS)
+interactive, printed = figure.tabs(["Interactive", "As printed"])
 with interactive:
     stamp = str(folder.stamp(studies.inside(study, studies.FINDINGS)))
     if clicked := mount("figure", {"study": study, "stamp": stamp}):
         go_to("replay", **clicked)
 with printed:
     try:
-        st.image(studies.printed_figure(folder, study), width=1000)
+        st.image(studies.printed_figure(folder, study), width="stretch")
     except Refusal as error:
         show("refusal", str(error))
-show("caption", findings)
-if findings.claims:
-    show("claims", findings, GRADES, VERDICTS)

@@ -33,11 +33,9 @@ def field(option: Option, **look: Any) -> None:
         st.text_input(option.label, placeholder="not set", **look)
 
 
-def two_abreast(fields: list[Option]) -> None:
-    for first in range(0, len(fields), 2):
-        for column, option in zip(st.columns(2, vertical_alignment="bottom", wrap=False), fields[first:], strict=False):
-            with column:
-                field(option)
+def form(fields: list[Option]) -> None:
+    for option in fields:
+        field(option)
 
 
 def take_upload() -> None:
@@ -65,12 +63,12 @@ with st.sidebar:
                 for column, key in zip(columns, keys, strict=True):
                     with column:
                         field(options.pop(key))
-    two_abreast([options.pop(key) for key in model.featured_keys if key in options])
+    form([options.pop(key) for key in model.featured_keys if key in options])
     with st.expander("More rules"):
-        two_abreast([option for option in options.values() if not option.of_start])
+        form([option for option in options.values() if not option.of_start])
     with st.expander("More about the start"):
         st.caption("A change here starts the run again.")
-        two_abreast([option for option in options.values() if option.of_start])
+        form([option for option in options.values() if option.of_start])
     with st.expander("Start from a file"):
         kinds = "RLE, plaintext, Life 1.05 or 1.06, CSV, .npy or a cube"
         st.file_uploader(kinds, key="start", on_change=take_upload, max_upload_size=limits.UPLOAD_MEGABYTES)

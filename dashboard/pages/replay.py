@@ -39,7 +39,9 @@ if beside:
         put_beside(None)
 else:
     twin = replay.stored.recipe.model.twin()
-    if twin and bar.button(f"Beside it: {twin.title}", icon=":material/splitscreen_right:"):
+    if twin and bar.button(
+        f"{twin.title}", icon=":material/splitscreen_right:", help="Show it beside this run, from the same cells."
+    ):
         put_beside(TWIN)
     with bar.popover("Compare", icon=":material/compare:"):
         if other := st.selectbox("With", titles, None, titles.__getitem__, placeholder="Choose a run", width=480):

@@ -51,6 +51,7 @@ picked = st.dataframe(
     hide_index=True,
     height=min(560, 35 * len(shown) + 38),
     row_height=35,
+    column_config={"problem": st.column_config.TextColumn(width="medium")},
     placeholder="",
     on_select="rerun",
     selection_mode="multi-row",
