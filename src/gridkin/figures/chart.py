@@ -71,6 +71,7 @@ class Snapshot(Part):
     title: str = ""
     link: Link
     colouring: str | None = None  # None for the model's default
+    side: str = ""  # printed on its left, to name a row of a grid
 
 
 Panel = Annotated[Plot | Heatmap | Snapshot, Field(discriminator="kind")]

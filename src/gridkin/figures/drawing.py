@@ -53,12 +53,17 @@ def _draw_series(axes: Axes, series: Series, colour: str) -> Artist:
             axes.fill_between(x, series.low, series.high, color=colour, alpha=0.22, linewidth=0)
         else:
             bars = np.abs([y - series.low, series.high - y])
+            if axes.get_yscale() == "log":  # where the interval reaches zero, only its upper half can be drawn
+                bars[0, np.array(series.low) <= 0] = 0
             axes.errorbar(x, y, bars, fmt="none", ecolor=colour, elinewidth=0.7, capsize=1.5, capthick=0.7)
     return axes.plot(x, y, **look)[0]
 
 
 def _draw_plot(axes: Axes, plot: Plot, columns: int) -> dict[str, Artist]:
     legend, colours, dashes = {}, itertools.cycle(SERIES_COLOURS), itertools.cycle(["--", ":", "-."])
+    axes.set(xscale="log" if plot.log_x else "linear", yscale="log" if plot.log_y else "linear")
+    if not plot.log_x and all(isinstance(x, float) and x.is_integer() for series in plot.series for x in series.x):
+        axes.locator_params(axis="x", integer=True)
     for series in plot.series:
         colour = series.colour or ("black" if series.published else next(colours))
         legend[series.label] = _draw_series(axes, series, colour)
@@ -70,10 +75,6 @@ def _draw_plot(axes: Axes, plot: Plot, columns: int) -> dict[str, Artist]:
             line = axes.axvline if mark.axis == "x" else axes.axhline
             look = {"color": "black", "linestyle": next(dashes)} if mark.label else {"color": "#c8c8c8", "zorder": 0}
             legend[mark.label] = line(mark.value, linewidth=0.8, **look)
-    if plot.log_x:
-        axes.set_xscale("log")
-    if plot.log_y:
-        axes.set_yscale("log")
     if plot.y_range:
         axes.set_ylim(plot.y_range)
     categories = {x for series in plot.series for x in series.x if isinstance(x, str)}
@@ -90,7 +91,7 @@ def _draw_heatmap(axes: Axes, heatmap: Heatmap) -> None:
         named = any(isinstance(value, str) for value in values)
         places.append(np.arange(len(values)) if named else np.array(values))
         if named:
-            axis.set_ticks(places[-1], [str(_plain(value)) for value in values])
+            axis.set_ticks(places[-1], [str(_plain(value)) for value in values], fontsize=7 if len(values) < 9 else 5.5)
     low, high = heatmap.value_range or (None, None)
     mesh = axes.pcolormesh(*places, heatmap.values, shading="nearest", vmin=low, vmax=high, rasterized=True)
     axes.figure.colorbar(mesh, ax=axes, label=_plain(heatmap.label), aspect=25, pad=0.03)
@@ -100,14 +101,18 @@ def _draw_snapshot(axes: Axes, snapshot: Snapshot, folder: Path) -> dict[str, Ar
     picture = picture_of(snapshot, folder)
     axes.imshow(picture.rgb(), interpolation="none" if max(picture.indices.shape) <= 500 else "antialiased")
     axes.set(xticks=[], yticks=[])
+    axes.set_ylabel(_plain(snapshot.side), fontsize=6.5)
     axes.spines[:].set_visible(True)
-    used = {picture.palette[index] for index in np.unique(picture.indices)}
-    mixed = not used <= {picture.palette[0], *picture.legend.values()}
     return {
         label: Patch(facecolor=colour, edgecolor="black", linewidth=0.3)
         for label, colour in picture.legend.items()
-        if mixed or colour in used
+        if colour != picture.palette[0] or not picture.indices.all()  # empty cells are named only if there are any
     }
+
+
+def _shares_legend(panel: Panel) -> bool:
+    """Whether its legend goes below its row. A long one would hide the data."""
+    return isinstance(panel, Snapshot) or (isinstance(panel, Plot) and sum(bool(s.label) for s in panel.series) > 6)
 
 
 def _only_snapshots(panels: list[Panel]) -> bool:
@@ -115,7 +120,7 @@ def _only_snapshots(panels: list[Panel]) -> bool:
 
 
 def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], folder: Path) -> dict[str, Artist]:
-    """Returns the legend of its snapshots."""
+    """Returns the legend that goes below it."""
     widths = [1.0 if isinstance(panel, Snapshot) else 1.4 for panel in row]
     cells: dict[str, Artist] = {}
     for axes, panel, name in zip(
@@ -128,11 +133,14 @@ def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], folder: P
         if isinstance(panel, Snapshot):
             cells |= _draw_snapshot(axes, panel, folder)
             continue
-        axes.set(xlabel=_plain(panel.x_label), ylabel=_plain(textwrap.fill(panel.y_label, 36)))
+        axes.set(xlabel=_plain(panel.x_label), ylabel=_plain(textwrap.fill(panel.y_label, 42)))
         if isinstance(panel, Heatmap):
             _draw_heatmap(axes, panel)
         elif legend := _draw_plot(axes, panel, len(row)):
-            axes.legend(legend.values(), map(_plain, legend), loc="best", labelspacing=0.3)
+            if _shares_legend(panel):
+                cells |= legend
+            else:
+                axes.legend(legend.values(), map(_plain, legend), loc="best", labelspacing=0.3)
     return cells
 
 
@@ -148,7 +156,7 @@ def _compose(findings: Findings, folder: Path) -> Figure:
     rows, footnote = findings.chart.rows, _footnote(findings)
     # A run of rows of snapshots shares one legend, below the last of them.
     keyed = [
-        any(isinstance(panel, Snapshot) for panel in row) and not (after and _only_snapshots(row + after))
+        any(map(_shares_legend, row)) and not (after and _only_snapshots(row + after))
         for row, after in zip(rows, [*rows[1:], []], strict=True)
     ]
     heights = [
@@ -167,7 +175,12 @@ def _compose(findings: Findings, folder: Path) -> Figure:
         cells |= _draw_row(part, row, [next(letters) for _ in row], folder)
         if key and cells:
             part.legend(
-                cells.values(), cells, loc="outside lower center", ncols=len(cells), handlelength=1, columnspacing=1.2
+                cells.values(),
+                map(_plain, cells),
+                loc="outside lower center",
+                ncols=len(cells),
+                handlelength=1,
+                columnspacing=1.2,
             )
             cells = {}
     return figure

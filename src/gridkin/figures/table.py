@@ -30,7 +30,13 @@ def _rows(panel: Panel, folder: Path) -> Iterator[dict[str, Any]]:
                 yield axes | {"x": x, "y": position, "value": value, "cube": link.cube}
     else:
         for label, count in counts_by_colour(picture_of(panel, folder)).items():
-            yield {"series": label, "y_label": "cells of this colour", "y": count, "cube": panel.link.cube}
+            yield {
+                "x_label": panel.side or None,
+                "series": label,
+                "y_label": "cells of this colour",
+                "y": count,
+                "cube": panel.link.cube,
+            }
 
 
 def table_of(chart: Chart, folder: Path) -> pd.DataFrame:

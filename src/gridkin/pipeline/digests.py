@@ -10,9 +10,9 @@ from gridkin.bundle import PACKAGE
 from gridkin.models import model_named
 
 _STAGES = {
-    "plan": "inputs/**/*.py sweeps/axes.py sweeps/runs.py sweeps/study.py scenarios.py starts.py pipeline/plan.py",
+    "plan": "inputs/**/*.py sweeps/axes.py sweeps/runs.py sweeps/study.py scenarios.py starts/*.py pipeline/plan.py",
     "simulate": "lattice/*.py models/*.py recipe.py engine.py history/recording.py storage/cube.py storage/layout.py "
-    "storage/netcdf.py scenarios.py starts.py inputs/patterns/*.py __init__.py",
+    "storage/netcdf.py scenarios.py starts/*.py inputs/patterns/*.py __init__.py",
     "summarise": "summaries/*.py history/timeline.py",
     "measure": "pipeline/batches.py",
     "aggregate": "pipeline/tables.py sweeps/statistics.py storage/spreadsheet.py",

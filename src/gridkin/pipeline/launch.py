@@ -1,15 +1,18 @@
 """Starting the workflow from anywhere, and saying beforehand what it will cost."""
 
+import fcntl
 import os
 import signal
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gridkin.bundle import ROOT
+from gridkin.errors import Refusal
 from gridkin.pipeline.plan import Cost, plan_runs
-from gridkin.pipeline.workspace import Config, prepare
+from gridkin.pipeline.workspace import Config, lay_out, plan_all
 from gridkin.storage.atomic import write_text
 
 
@@ -38,33 +41,37 @@ def estimate(config: Config) -> Iterator[str]:
         yield _describe("in all", sum(map(len, planned.values())), len(costs), sum(costs, Cost()))
 
 
+@contextmanager
+def _alone_in(out: Path) -> Iterator[None]:
+    """Snakemake's own lock outlives a killed workflow, and must then be removed by hand. This one does not."""
+    (out / ".work").mkdir(parents=True, exist_ok=True)
+    with (out / ".work/lock").open("w") as lock:
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refusal(f"{out}: another workflow is running there") from None
+        yield
+
+
 def launch(config: Config, cores: int, slurm: bool, options: list[str]) -> int:
     """Run Snakemake inside the results folder, so that nothing is written elsewhere. Returns its exit status."""
-    prepare(config)  # here, a fault in a study is one line; Snakemake then finds the plans made
-    out = Path(config.out).absolute()
+    out, planned = Path(config.out), plan_all(config)  # here a fault is one line; Snakemake then finds the plans made
     inside = config.model_copy(update={"out": ".", "studies": [str(r.path) for r in config.requests().values()]})
-    write_text(out / ".work/config.json", inside.model_dump_json())
     where = ["--profile", str(ROOT / "workflow/profiles/slurm"), "--local-cores"] if slurm else ["--cores"]
     command = [
-        *(
-            sys.executable,
-            "-m",
-            "snakemake",
-            "--snakefile",
-            str(ROOT / "Snakefile"),
-            "--configfile",
-            ".work/config.json",
-        ),
-        *(*where, str(cores), "--rerun-triggers", "mtime", "--scheduler", "greedy", "--rerun-incomplete"),
-        *("--keep-going", "--show-failed-logs", "--quiet", "rules", "host", "reason", *options),
+        *(sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), *where, str(cores)),
+        *("--configfile", ".work/config.json", "--rerun-triggers", "mtime", "--scheduler", "greedy", "--nolock"),
+        *("--rerun-incomplete", "--keep-going", "--show-failed-logs", "--quiet", "rules", "host", "reason", *options),
     ]
-    folders = [
-        str(Path(folder).absolute()) for folder in os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep) if folder
-    ]
-    with subprocess.Popen(command, cwd=out, env=os.environ | {"GRIDKIN_MODELS": os.pathsep.join(folders)}) as snakemake:
-        try:
-            return snakemake.wait()
-        except (KeyboardInterrupt, SystemExit):
-            snakemake.send_signal(signal.SIGINT)
-            snakemake.wait()
-            raise
+    folders = filter(None, os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep))
+    environment = os.environ | {"GRIDKIN_MODELS": os.pathsep.join(str(Path(folder).absolute()) for folder in folders)}
+    with _alone_in(out):
+        lay_out(out, planned)
+        write_text(out / ".work/config.json", inside.model_dump_json())
+        with subprocess.Popen(command, cwd=out, env=environment) as snakemake:
+            try:
+                return snakemake.wait()
+            except (KeyboardInterrupt, SystemExit):
+                snakemake.send_signal(signal.SIGINT)
+                snakemake.wait()
+                raise

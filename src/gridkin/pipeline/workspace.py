@@ -131,10 +131,13 @@ def _is_finished(folder: Path) -> bool:
     return all(_holds(path, text) and path.stat().st_mtime_ns <= drawn for path, text in stamps.items())
 
 
-def prepare(config: Config) -> None:
-    """Check every study, and only then write what the rules start from."""
-    out = Path(config.out)
-    planned = {name: _plan(request, out / name) for name, request in config.requests().items()}
+def plan_all(config: Config) -> dict[str, tuple[Plan, dict[str, str]]]:
+    """Check every study, and write nothing."""
+    return {name: _plan(request, Path(config.out, name)) for name, request in config.requests().items()}
+
+
+def lay_out(out: Path, planned: dict[str, tuple[Plan, dict[str, str]]]) -> None:
+    """Write what the rules start from."""
     for name, (plan, files) in planned.items():
         for file, text in (files | {f"{stage}.stamp": text for stage, text in plan.stamps().items()}).items():
             _keep(out / name / ".work" / file, text)
@@ -146,13 +149,13 @@ def prepare(config: Config) -> None:
 
 
 class Workspace:
-    """What the rules ask, once `prepare` has run."""
+    """What the rules ask."""
 
     def __init__(self, given: Mapping[str, Any], first: bool) -> None:
         """`first` is false in a job on a cluster, which reads the Snakefile again and must change nothing."""
         config = Config.parse(given)
         if first:
-            prepare(config)
+            lay_out(Path(config.out), plan_all(config))
         self.out, self.asked = Path(config.out), studies_to("check", Path(config.out))
         self._plans = {name: Plan.of(self.out / name) for name in self.asked}
 

@@ -76,8 +76,10 @@ def _axes(sweep: Sweep) -> dict[str, list[Setting]]:
             if axes[name][0].label is not None and name in COLUMNS:
                 raise Refusal("runs.csv has a column of this name already; choose another")
             for key in {fold(key) for setting in axes[name] for key in setting.changes}:
-                if owners.setdefault(key, name) != name:
-                    raise Refusal(f"sets {key}, which vary.{owners[key]} sets too")
+                for other, owner in owners.items():
+                    if owner != name and (f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.")):
+                        raise Refusal(f"sets {key}, which vary.{owner} sets too")
+                owners[key] = name
         except Refusal as error:
             raise Refusal(f"vary.{name}: {error}") from None
     return axes

@@ -1,10 +1,11 @@
 """A study's file."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from gridkin import limits
 from gridkin.bundle import ROOT
@@ -56,6 +57,14 @@ class Study(Sweep):
     """Printed on the figure, to declare that the run is smaller than the source's."""
     full: dict[str, Any] = {}
     """Keys of the study that `--full` lays over the others, to run at the source's size."""
+
+    @field_validator("sweeps")
+    @classmethod
+    def _check_names(cls, sweeps: dict[str, Sweep]) -> dict[str, Sweep]:
+        for name in sweeps:
+            if not re.fullmatch(r"\w[\w .,=+-]*", name):
+                raise ValueError(f"{shown(name)} cannot name a group in runs.nc; use letters, digits and spaces")
+        return sweeps
 
     def parts(self) -> dict[str, Sweep]:
         shared = {key: getattr(self, key) for key in Sweep.model_fields}

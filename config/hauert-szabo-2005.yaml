@@ -1,0 +1,24 @@
+title: Without self-play, a small cost is enough to end cooperation
+caption: >
+  The donation game, T = 1 + r and S = -r, on a torus with four neighbours, by the Fermi rule with noise 0.1, one cell at a time.
+  The threshold is where the share of cooperators, to the power 1 / 0.583, reaches zero along a straight line.
+source: {citation: 'Hauert and Szabó, American Journal of Physics 73, 405 (2005)', grade: recalled}
+module: hauert_szabo_2005
+scale: 'Reduced size: 150 x 150 for 6,000 generations.'
+scenario:
+  model: dilemma
+  boundary: periodic
+  neighbourhood: von_neumann
+  self_interaction: false
+  update: fermi
+  timing: random_sequential
+  initial: {cooperators: 0.5}
+  size: 150
+  generations: 6000
+vary:
+  r:
+    values: [0, 0.005, 0.01, 0.015, 0.018, 0.019, 0.02, 0.022, 0.025, 0.03]
+    set: {payoff.T: 1 + r, payoff.S: -r}
+burn_in: 3000
+replicates: 4
+full: {scenario: {size: 400, generations: 50000}, burn_in: 20000, replicates: 10}

@@ -1,0 +1,14 @@
+title: Clusters change abruptly at T = 9/5
+caption: >
+  Cluster sizes in the steady state on a torus, just below and just above T = 9/5, in bins that double in width. Below,
+  one cluster of cooperators spans the lattice, and grows with it. Above, the defectors span it, and the cooperators
+  are broken into islands whose sizes do not depend on the lattice. Where an interval reaches zero, only its upper half
+  is drawn.
+source: {citation: 'Kolotev, Malyutin, Burovski, Krashakov and Shchur, arXiv:1711.03922', grade: abstract}
+module: nowak_may_clusters
+scenario: {model: dilemma, boundary: periodic, generations: 400}
+vary:
+  payoff.T: [1.79, 1.81]
+  size: [100, 200, 400]
+replicates: 10
+burn_in: 200

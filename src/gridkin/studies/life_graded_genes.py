@@ -1,0 +1,46 @@
+"""Whether green still wins when genes run from 0 to 9."""
+
+from gridkin.figures.chart import Chart, Plot, Snapshot
+from gridkin.figures.findings import Claim
+from gridkin.studies.shared.life import (
+    gene_bands,
+    measured,
+)
+from gridkin.sweeps.claims import between
+from gridkin.sweeps.ensemble import Ensemble
+from gridkin.sweeps.statistics import Estimate, mean_of
+
+
+def chart(runs: Ensemble) -> Chart:
+    groups = list(runs.by("heredity"))
+    return Chart(
+        rows=[
+            [Snapshot(title=f"{name}, {g}", link=group.link(g)) for name, group in groups for g in (25, 1500)],
+            [
+                Plot(
+                    title=name.capitalize(),
+                    x_label="generation",
+                    y_label="mean level of the gene",
+                    series=gene_bands(group, "gene_level", not index),
+                )
+                for index, (name, group) in enumerate(groups)
+            ],
+        ]
+    )
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    def lead(group: Ensemble) -> Estimate:
+        final = measured(group, "gene_level")[:, -1]
+        return mean_of(final[:, 2:4].mean(axis=1) - final[:, [0, 1, 4, 5, 6]].mean(axis=1))
+
+    return [
+        between(
+            f"Levels by which genes 2 and 3 lead genes 0, 1, 4, 5 and 6, {name}",
+            "ours",
+            "green might win",
+            lead(group),
+            low=2,
+        )
+        for name, group in runs.by("heredity")
+    ]

@@ -1,0 +1,46 @@
+"""The fraction of cooperators in every regime of 1 < T < 2."""
+
+import itertools
+from fractions import Fraction
+
+import numpy as np
+
+from gridkin.figures.chart import SERIES_COLOURS, Chart, Mark, Plot
+from gridkin.figures.findings import Claim
+from gridkin.studies.shared.dilemma import CHAOTIC_MARK, SHARE
+from gridkin.sweeps.claims import between, exactly
+from gridkin.sweeps.ensemble import Ensemble
+from gridkin.sweeps.statistics import mean_of
+
+# A cooperator scores n of 1 to 9, and a defector m T with m up to 8.
+THRESHOLDS = sorted({Fraction(n, m) for n in range(1, 10) for m in range(1, 9) if m < n < 2 * m})
+
+
+def chart(runs: Ensemble) -> Chart:
+    ties = runs.where({"sweep": "ties"}).curve("payoff.T", "at a tie", style="points", colour=SERIES_COLOURS[1])
+    regimes = [
+        group.curve("payoff.T", "between ties" * (index == 0), colour=SERIES_COLOURS[0])
+        for index, group in _regimes(runs).by("regime")
+    ]
+    marks = [CHAOTIC_MARK, *(Mark(label="", axis="x", value=float(t)) for t in THRESHOLDS)]
+    label = f"temptation T; the ties are at {', '.join(map(str, THRESHOLDS))}"
+    return Chart(rows=[[Plot(x_label=label, y_label=SHARE, series=[*regimes, ties], marks=marks, y_range=(0, 1))]])
+
+
+def _regimes(runs: Ensemble) -> Ensemble:
+    table = runs.where({"sweep": "between"}).table
+    return Ensemble(runs.folder, table.assign(regime=np.searchsorted(np.array(THRESHOLDS, float), table["payoff.T"])))
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    # For each regime, the averages of every replicate at its lower and at its upper value of T.
+    ends = [[part["level_mean"] for _, part in group.by("payoff.T")] for _, group in _regimes(runs).by("regime")]
+    flat = sum(np.array_equal(lower, upper) for lower, upper in ends)
+    jumps = sum(not np.array_equal(before[1], after[0]) for before, after in itertools.pairwise(ends))
+    return [
+        exactly("Regimes within which T changes nothing", "read", len(THRESHOLDS) + 1, flat),
+        exactly("Ties across which the history changes", "read", len(THRESHOLDS), jumps),
+        between(
+            "The fall in cooperators across T = 9/5", "read", "a jump", mean_of(ends[-2][1] - ends[-1][0]), low=0.3
+        ),
+    ]
