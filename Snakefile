@@ -1,7 +1,5 @@
 """Every study in config/: `snakemake --cores 2`. Others: `--config studies=[mine.yaml] out=elsewhere`."""
 
-import sys
-
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
 
@@ -17,7 +15,6 @@ except Refusal as refusal:
 
 OUT = WORK.out
 STUDY = OUT / "{study}"
-JOB = "{sys.executable:q} -m gridkin.pipeline {rule} {params.words:q} >{log:q} 2>&1"
 
 
 wildcard_constraints:

@@ -12,10 +12,21 @@ from typing import TYPE_CHECKING, Any
 from gridkin.errors import Refusal
 
 if TYPE_CHECKING:
-    from gridkin.api import cluster_sizes, commonest_genomes, extend, frame, simulate, summarize, verify
+    from gridkin.api import cluster_sizes, commonest_genomes, export, extend, frame, replay, simulate, summarize, verify
 
 __version__ = "0.1.0"
-__all__ = ["Refusal", "cluster_sizes", "commonest_genomes", "extend", "frame", "simulate", "summarize", "verify"]
+__all__ = [
+    "Refusal",
+    "cluster_sizes",
+    "commonest_genomes",
+    "export",
+    "extend",
+    "frame",
+    "replay",
+    "simulate",
+    "summarize",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> Any:

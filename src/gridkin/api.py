@@ -1,6 +1,7 @@
 """The functions that `import gridkin` offers. Bad input raises `gridkin.Refusal`, a `ValueError`."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ import pandas as pd
 import xarray as xr
 
 from gridkin.errors import Refusal, shown
+from gridkin.exports.movies import export_movie
+from gridkin.exports.stills import export_generation
 from gridkin.history.extension import plan_extension
 from gridkin.history.recording import Beginning, record_in_memory, record_to_file
 from gridkin.history.timeline import Timeline
@@ -109,6 +112,48 @@ def frame(cube: Stored, generation: int) -> xr.DataArray:
         state = Timeline(opened, budget=0, threads=cores()).frame(generation)
     coordinates = {"y": np.arange(state.shape[0]), "x": np.arange(state.shape[1]), "generation": generation}
     return xr.DataArray(state.copy(), coordinates, ("y", "x"), name="state")
+
+
+def export(
+    cube: Stored,
+    output: PathLike,
+    *,
+    generation: int | None = None,
+    colouring: str | None = None,
+    pick: str | None = None,
+    scale: int | None = None,
+) -> None:
+    """Write one generation, by default the last, as `.rle`, `.cells`, `.csv`, `.npy` or `.png`.
+
+    It warns of whatever the format cannot hold. `colouring`, `pick` (a genome) and `scale` (pixels a cell) are for PNG.
+    """
+    _target(output, cube)
+    with Cube(_origin(cube)) as opened:
+        look: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale}
+        for loss in export_generation(opened, Path(output), generation=generation, threads=cores(), **look):
+            warnings.warn(loss, stacklevel=2)
+
+
+def replay(
+    cube: Stored,
+    output: PathLike,
+    *,
+    start: int = 0,
+    stop: int | None = None,
+    stride: int | None = None,
+    speed: float = 10,
+    colouring: str | None = None,
+    pick: str | None = None,
+    scale: int | None = None,
+) -> None:
+    """Write generations `start` to `stop` as a `.gif`, an `.mp4` or one `.html` page, at `speed` frames a second.
+
+    Without a `stride`, it shows the recorded generations.
+    """
+    _target(output, cube)
+    with Cube(_origin(cube)) as opened:
+        look: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "speed": speed}
+        export_movie(opened, Path(output), start=start, stop=stop, stride=stride, threads=cores(), **look)
 
 
 def verify(cube: Stored, *, threads: int | None = None) -> Verdict:

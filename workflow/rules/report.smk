@@ -18,9 +18,9 @@ rule report:
     log:
         OUT / ".work/report.log",
     params:
-        words=WORK.words,
+        command=WORK.command("report"),
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"
 
 
 rule check:
@@ -32,6 +32,6 @@ rule check:
     log:
         OUT / ".work/check.log",
     params:
-        words=WORK.words,
+        command=WORK.command("check"),
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"

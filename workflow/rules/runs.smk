@@ -9,13 +9,13 @@ rule simulate:
     log:
         STUDY / "logs/simulate-{batch}.log",
     params:
-        words=WORK.words,
+        command=WORK.command("simulate"),
     priority: 1
     resources:
         mem_mb=WORK.memory_mb,
         runtime=WORK.minutes,
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"
 
 
 rule summarise:
@@ -27,9 +27,9 @@ rule summarise:
     log:
         STUDY / "logs/summarise-{batch}.log",
     params:
-        words=WORK.words,
+        command=WORK.command("summarise"),
     resources:
         mem_mb=WORK.memory_mb,
         runtime=WORK.minutes,
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"

@@ -18,9 +18,9 @@ rule aggregate:
     log:
         STUDY / "logs/aggregate.log",
     params:
-        words=WORK.words,
+        command=WORK.command("aggregate"),
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"
 
 
 rule analyse:
@@ -34,9 +34,9 @@ rule analyse:
     log:
         STUDY / "logs/analyse.log",
     params:
-        words=WORK.words,
+        command=WORK.command("analyse"),
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"
 
 
 rule draw:
@@ -50,6 +50,6 @@ rule draw:
     log:
         STUDY / "logs/draw.log",
     params:
-        words=WORK.words,
+        command=WORK.command("draw"),
     shell:
-        JOB
+        "{params.command:q} >{log:q} 2>&1"

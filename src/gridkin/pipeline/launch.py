@@ -61,7 +61,7 @@ def launch(config: Config, cores: int, slurm: bool, options: list[str]) -> int:
     command = [
         *(sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), *where, str(cores)),
         *("--configfile", ".work/config.json", "--rerun-triggers", "mtime", "--scheduler", "greedy", "--nolock"),
-        *("--rerun-incomplete", "--keep-going", "--show-failed-logs", "--quiet", "rules", "host", "reason", *options),
+        *("--rerun-incomplete", "--keep-going", "--show-failed-logs", "--quiet", "host", "reason", *options),
     ]
     folders = filter(None, os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep))
     environment = os.environ | {"GRIDKIN_MODELS": os.pathsep.join(str(Path(folder).absolute()) for folder in folders)}

@@ -12,7 +12,8 @@ Files, and not rule parameters, carry the digests, so that nothing depends on th
 
 import json
 import math
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -159,9 +160,12 @@ class Workspace:
         self.out, self.asked = Path(config.out), studies_to("check", Path(config.out))
         self._plans = {name: Plan.of(self.out / name) for name in self.asked}
 
-    def words(self, wildcards: Any) -> list[str]:
-        """A job's arguments: its study's folder and its batch, if it has them, or else the folder of all."""
-        return [str(self.out / wildcards.get("study", "")), *filter(None, [wildcards.get("batch")])]
+    def command(self, job: str) -> Callable[[Any], list[str]]:
+        """A job is given its study's folder and its batch, if it has them, or else the folder of all studies."""
+        return lambda wildcards: [
+            *(sys.executable, "-m", "gridkin.pipeline", job, str(self.out / wildcards.get("study", ""))),
+            *filter(None, [wildcards.get("batch")]),
+        ]
 
     def rows(self, wildcards: Any) -> list[str]:
         folder = self.out / wildcards.study

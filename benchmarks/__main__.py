@@ -1,0 +1,21 @@
+"""`make benchmark`, or `python -m benchmarks [baselines] [variants] [commands] [dashboard]`. Prints Markdown."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.commands import commands
+from benchmarks.kernels import against_baselines, variants
+
+# The commands come first: a child's peak memory is never less than its parent's when it starts.
+TABLES = {"commands": commands, "baselines": against_baselines, "variants": variants}
+
+for name in sys.argv[1:] or [*TABLES, "dashboard"]:
+    print(f"\n## {name.capitalize()}\n", flush=True)
+    if name == "dashboard":
+        subprocess.run([sys.executable, "-m", "benchmarks.dashboard"], check=True)
+        continue
+    with tempfile.TemporaryDirectory() as folder:
+        for line in TABLES[name](Path(folder)):
+            print(line, flush=True)

@@ -1,0 +1,65 @@
+"""A real Slurm of one node, in namespaces of its own."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+STUDY = "scenario: {model: life, generations: 30}\nvary: {size: [20, 600]}\nreplicates: 2\n"
+SOON = "--slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1 --latency-wait 2"
+
+
+@pytest.fixture
+def on_slurm(program, tmp_path):
+    for name in ("slurmctld", "slurmd", "sbatch", "munged", "ip"):
+        program(name)
+    if os.geteuid():
+        pytest.skip("starting Slurm needs root")
+
+    def run(study):
+        command = [
+            sys.executable,
+            "-m",
+            "gridkin",
+            "reproduce",
+            study,
+            "--slurm",
+            "--out",
+            "cluster",
+            "--snakemake",
+            SOON,
+        ]
+        then_list_jobs = ["sh", "-c", '"$@"; status=$?; scontrol show jobs >jobs.txt; exit $status', "sh"]
+        wrapper = Path(__file__).with_name("with-slurm")
+        return subprocess.run(
+            [wrapper, *then_list_jobs, *command], cwd=tmp_path, capture_output=True, text=True, timeout=400
+        )
+
+    return run
+
+
+def test_a_cluster_gives_the_tables_of_a_local_run(on_slurm, tmp_path, cli):
+    (tmp_path / "study.yaml").write_text(STUDY)
+    cli("reproduce", "study.yaml", "--out", "local", cwd=tmp_path)
+    done = on_slurm("study.yaml")
+    assert done.returncode == 0, done.stderr
+    for name in ("runs.csv", "means.csv", "table.csv", "figure.png"):
+        assert (tmp_path / "cluster/study" / name).read_bytes() == (tmp_path / "local/study" / name).read_bytes()
+    jobs = (tmp_path / "jobs.txt").read_text()
+    assert re.findall(r"MinMemoryNode=(\w+)", jobs) == ["622M", "622M"]
+    assert re.findall(r"TimeLimit=(\S+)", jobs) == ["00:06:00", "00:06:00"]
+
+
+def test_a_failing_job_is_tried_with_more_room_and_then_reported(on_slurm, tmp_path):
+    (tmp_path / "study.yaml").write_text(STUDY)
+    (tmp_path / "cluster/study").mkdir(parents=True)
+    (tmp_path / "cluster/study/runs").write_text("a file where the cubes' folder should be")
+    done = on_slurm("study.yaml")
+    assert done.returncode == 1
+    assert "Error in rule simulate" in done.stderr
+    assert "Not a directory" in done.stderr
+    assert re.findall(r"MinMemoryNode=(\w+)", (tmp_path / "jobs.txt").read_text()) == ["622M", "1244M"]
+    assert not (tmp_path / "cluster/study/runs.csv").exists()
