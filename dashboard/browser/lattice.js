@@ -119,7 +119,7 @@ export class Lattice {
   press(down) {
     if (down.button !== 0 || !this.view) return;
     const { field, stage } = this;
-    const [start, window, paint] = [this.shareAt(down), stage.window, down.shiftKey ? null : stage.beginStroke()];
+    const [start, window, paint] = [this.shareAt(down), stage.window, down.shiftKey ? null : stage.tools.beginStroke()];
     let [last, dragged] = [this.cellAt(down), false];
     paint?.([last]);
     field.setPointerCapture(down.pointerId);

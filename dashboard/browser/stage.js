@@ -87,10 +87,6 @@ class Stage {
     this.sidelines.explain();
   }
 
-  beginStroke() {
-    return this.tools.beginStroke();
-  }
-
   async change(verb, details) {
     this.changing = ask(`stage/${this.token}/${verb}`, details);
     const { refusal, revision, generation } = await this.changing;
@@ -115,7 +111,7 @@ class Stage {
   async fetchFrame() {
     await this.changing;
     if (this.closed) return;
-    const [wanted, revision, choices] = [this.wanted, this.revision, JSON.stringify(this.choices)];
+    const [wanted, choices] = [this.wanted, JSON.stringify(this.choices)];
     const slow = setTimeout(() => this.status.hidden && this.report("Working"), 600);
     const frame = await this.ask("frame", wanted);
     clearTimeout(slow);
@@ -129,18 +125,25 @@ class Stage {
     this.status.hidden = true;
     this.job = null;
     if (frame.refusal) {
-      this.wanted = this.frame?.generation ?? wanted;
+      if (!this.frame && (this.choices.genome || wanted)) this.refresh(); // the address may be at fault
+      this.wanted = this.frame?.generation ?? (this.choices.genome ? wanted : 0);
       this.choices.genome = this.frame?.genome ?? "";
-      this.tools.genomeField.hidden &&= !frame.refusal.startsWith("genome");
+      if (this.frame) this.transport.show(this.frame);
       return this.refuse(frame.refusal);
     }
     if (frame.revision < this.revision) return void this.refresh();
-    if (frame.revision !== revision && frame.revision > this.revision) {
-      if (frame.generation === 0) this.transport.stop();
-      [this.revision, this.wanted] = [frame.revision, frame.generation];
-    }
+    if (frame.revision > this.revision) this.catchUp(frame);
     if (choices === JSON.stringify(this.choices)) this.choices = { colouring: frame.colouring, genome: frame.genome };
     await this.show(frame);
+  }
+
+  /** The form has changed the board. A click on Step or Start may be what sent the form's field, and still counts. */
+  catchUp({ revision, generation }) {
+    const { playing } = this.transport;
+    if (generation === 0 && performance.now() - playing?.since > 1000) this.transport.stop();
+    const stepping = !playing && this.wanted === this.frame?.generation + 1;
+    [this.revision, this.wanted] = [revision, generation];
+    if (stepping) this.seek(generation + 1);
   }
 
   report(text, share) {

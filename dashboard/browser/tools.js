@@ -11,7 +11,7 @@ export class Tools {
     this.brushes = element("div.brushes", { role: "group", ariaLabel: "Brush", hidden: !stage.isLab });
     this.colouring = element("select", { ariaLabel: "Colouring" });
     this.colouring.onchange = () => stage.choose({ colouring: this.colouring.value });
-    this.genome = element("input.genome", { ariaLabel: "Genome", spellcheck: false });
+    this.genome = element("input.genome", { ariaLabel: "Chosen genome", spellcheck: false });
     this.genome.onchange = () => stage.choose({ genome: this.genome.value });
     this.genomeField = element("label", { hidden: true }, "Genome", this.genome);
     const action = (verb, label, title) => Object.assign(button(label, () => this.act(verb), label), { title });
@@ -26,7 +26,11 @@ export class Tools {
     const colours = element("label", {}, "Colours", this.colouring);
     this.node = element("div.bar", {}, this.brushes, colours, this.genomeField, actions);
     this.send = coalesced(async () => {
-      while (this.strokes.length) await stage.change("paint", { ...this.strokes.shift(), generation: stage.frame.generation });
+      while (this.strokes.length) {
+        // During playback, the paint falls on whichever generation is on show by the time it is sent.
+        const now = stage.transport.playing ? { generation: stage.frame.generation } : {};
+        await stage.change("paint", { ...this.strokes.shift(), ...now });
+      }
     });
   }
 
@@ -65,7 +69,7 @@ export class Tools {
       if (!cells.length) return;
       const waiting = this.strokes.at(-1);
       if (waiting?.number === stroke.number) waiting.cells.push(...cells);
-      else this.strokes.push({ ...stroke, cells });
+      else this.strokes.push({ ...stroke, cells, generation: this.stage.frame.generation });
       this.send();
     };
   }

@@ -61,19 +61,19 @@ export class Transport {
 
   key(event) {
     const { target, key } = event;
-    const typing = target.closest("input:not([type=range]), textarea, select, [role=tab], [role=slider]");
+    const typing = target.closest("input:not([type=range]), textarea, [role=tab], [role=slider]");
     if (typing || event.altKey || event.ctrlKey || event.metaKey || !this.stage.frame) return;
     const [stride, now] = [event.shiftKey ? 10 : 1, this.stage.wanted];
     const generation = { ArrowLeft: now - stride, ArrowRight: now + stride, Home: 0, End: this.stage.frame.last }[key];
     if (generation !== undefined) this.go(generation);
-    else if (key === " " && !target.closest("button, a, summary")) this.toggle.click();
+    else if (key === " " && !target.closest("button, a, summary, select")) this.toggle.click();
     else return;
     event.preventDefault();
   }
 
   async play() {
     const { stage } = this;
-    const playing = (this.playing = {});
+    const playing = (this.playing = { since: performance.now() });
     this.showState();
     await stage.seek(stage.wanted >= stage.frame?.end ? 0 : stage.wanted);
     let [then, owed] = [performance.now(), 1];

@@ -7,6 +7,7 @@ long for it. What it finds is kept for as long as the file is unchanged, and bet
 import hashlib
 import json
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -23,6 +24,7 @@ from gridkin.viewing.rows import DAMAGED, SUMMARY_SUFFIX, Row, row_of
 from gridkin.viewing.studies import RUNS, inside, label_of, walk
 
 _WORTH_KEEPING = 200  # files
+_REST = 0.6  # seconds
 
 
 class Listing(NamedTuple):
@@ -33,6 +35,7 @@ class Listing(NamedTuple):
 class Catalogue:
     def __init__(self, folder: Folder) -> None:
         self._folder, self._lock = folder, threading.Lock()
+        self._quiet_until = 0.0
         self._reader: threading.Thread | None = None
         self._studies: dict[str, tuple[tuple[int, ...], pd.DataFrame]] = {}
         self._known: dict[str, tuple[list[int], Row | None]] = {}  # by name: the files' stamps, and the row
@@ -65,10 +68,16 @@ class Catalogue:
                 return str(next(iter(table["title"][table["run"] == run]), run))
         return title_of(run)
 
+    def give_way(self) -> None:
+        """Rest the reader for a moment: while it works, every other thread is slow."""
+        self._quiet_until = time.monotonic() + _REST
+
     def _read(self, loose: Sequence[str], tabled: Sequence[str]) -> None:
         changed = 0
         for names, described in ((loose, False), (tabled, True)):
             for name in names:
+                while (rest := self._quiet_until - time.monotonic()) > 0:
+                    time.sleep(min(rest, 0.05))
                 summary = () if described else self._folder.stamp(name.removesuffix(".nc") + SUMMARY_SUFFIX)
                 stamp = [described, *self._folder.stamp(name), *summary]
                 if name not in self._known or self._known[name][0] != stamp:
@@ -78,7 +87,7 @@ class Catalogue:
             with suppress(OSError):
                 write_text(self._store, json.dumps({name: self._known[name] for name in (*loose, *tabled)}))
 
-    def listing(self, uploads: Sequence[str] = (), patience: float | None = 0.4) -> Listing:
+    def listing(self, uploads: Sequence[str] = (), patience: float | None = 0.3) -> Listing:
         """It waits `patience` seconds for files to be read, or with None until they all are."""
         tables, loose = [], [name for name in uploads if self._folder.stamp(name)]
         for place, files in walk(self._folder):
@@ -93,7 +102,10 @@ class Catalogue:
             if self._reader is None or not self._reader.is_alive():
                 self._reader = threading.Thread(target=self._read, args=(loose, tabled), daemon=True)
                 self._reader.start()
+        if patience != 0:
+            self._quiet_until = 0
             self._reader.join(patience)
+        self.give_way()
         known = {name: row for name, (_, row) in self._known.copy().items()}
         rows = [
             row | {"run": name, "title": title_of(name)} for name in loose if (row := known.get(name, {})) is not None

@@ -197,6 +197,11 @@ class Live(History):
     def populations(self) -> dict[int, Counts]:
         return dict(sorted(self._rows.copy().items(), key=lambda item: item[0]))
 
+    def landmarks(self, last: int, count: int) -> list[int]:
+        own = [generation for generation in super().landmarks(last, count) if generation >= min(self._shared, last)]
+        past = self._origin.landmarks(self._origin.cube.last, count) if self._origin else []
+        return [generation for generation in past if generation < min(self._shared, last)] + own
+
 
 def _first_difference(old: Recipe, new: Recipe) -> int:
     """The first generation whose lattice may differ."""

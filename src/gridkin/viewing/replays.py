@@ -6,9 +6,10 @@ from collections.abc import Callable
 import yaml
 
 from gridkin.errors import Refusal
+from gridkin.viewing.charts import Json
 from gridkin.viewing.folder import Folder, Stamp, title_of
 from gridkin.viewing.histories import Live, Stored
-from gridkin.viewing.stage import Reel, Stage
+from gridkin.viewing.stage import Query, Reel, Stage
 from gridkin.viewing.twins import twin_of
 
 TWIN = "twin"  # in place of the second run's name
@@ -19,7 +20,7 @@ class Replay(Stage):
         self, folder: Folder, run: str, beside: str | None = None, titled: Callable[[str], str] = title_of
     ) -> None:
         self._folder, self._names = folder, (run, beside)
-        self._stamps = self._present_stamps()
+        self._stamps, self._look = self._present_stamps(), dict[str, str]()
         self.stored = first = Stored(folder.cube(run))
         reels = [Reel(titled(run), first, first.cube.last)]
         if beside == TWIN:
@@ -38,9 +39,14 @@ class Replay(Stage):
         """False too once a file has been replaced. Until then, this goes on reading the one that it opened."""
         return (run, beside) == self._names and self._stamps == self._present_stamps()
 
+    def frame(self, query: Query) -> Json:
+        frame = super().frame(query)
+        self._look = {"colouring": frame["colouring"], "genome": frame["genome"]}
+        return frame
+
     @property
     def address(self) -> dict[str, str]:
-        parts = {"run": self._names[0], "beside": self._names[1], "generation": str(self.generation)}
+        parts = {"run": self._names[0], "beside": self._names[1], "generation": str(self.generation), **self._look}
         return {key: value for key, value in parts.items() if value}
 
     def generation_at(self, text: str) -> int:

@@ -62,3 +62,5 @@ def row_of(folder: Folder, name: str, *, described: bool) -> Row | None:
             source.close()
     except Refusal as error:
         return {"outcome": DAMAGED, "problem": str(error).removeprefix(f"{title_of(name)}: ")}
+    except Exception as error:  # whatever one file holds, the others must still be listed
+        return {"outcome": DAMAGED, "problem": f"it cannot be read ({type(error).__name__})"}

@@ -115,11 +115,11 @@ def routes(workspace: Workspace, scripts: Path) -> list[BaseRoute]:
         generation = None if wanted.generation == "last" else wanted.generation
         return snapshot_of(workspace.folder, wanted.run, generation, wanted.colouring)
 
-    plotly = cache(get_plotlyjs)
+    plotly, for_a_day = cache(get_plotlyjs), _UNCOMPRESSED | {"Cache-Control": "max-age=86400"}
     return [
         Route("/gridkin/stage/{token}/{verb}", _endpoint(stage), methods=["POST"]),
         Route("/gridkin/chart", _endpoint(chart), methods=["POST"]),
         Route("/gridkin/snapshot", _endpoint(snapshot), methods=["POST"]),
-        Route("/gridkin/plotly.js", lambda _: Response(plotly(), headers=_UNCOMPRESSED, media_type="text/javascript")),
+        Route("/gridkin/plotly.js", lambda _: Response(plotly(), headers=for_a_day, media_type="text/javascript")),
         Mount("/gridkin/browser", StaticFiles(directory=scripts)),
     ]

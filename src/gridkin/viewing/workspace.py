@@ -26,4 +26,5 @@ class Workspace:
     def stage(self, token: str) -> Stage:
         if (stage := self._stages.get(token)) is None:
             raise Refusal("this view has expired; reload the page")
+        self.catalogue.give_way()
         return stage

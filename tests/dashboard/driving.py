@@ -1,0 +1,112 @@
+"""A dashboard in a process of its own, and a headless Chromium to use it. The benchmark shares these."""
+
+import io
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from gridkin.history.recording import record_to_file
+from gridkin.scenarios import resolve
+
+PATIENCE = 90  # seconds: the first use of a model compiles its kernels
+expect.set_options(timeout=1000 * PATIENCE)
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+
+
+def record(path, **keys):
+    record_to_file(resolve(keys), path)
+    return path
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(*words, module="gridkin", port_option="--port", **options):
+    port = free_port()
+    command = [sys.executable, "-m", module, *map(str, words), port_option, str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                assert process.poll() is None, "the dashboard stopped"
+                assert time.monotonic() < deadline, "the dashboard did not start"
+                time.sleep(0.05)
+            yield Server(f"http://127.0.0.1:{port}", process)
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def chromium(path):
+    with sync_playwright() as playwright:
+        quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+class Tab:
+    """A page, with the things that a user does there."""
+
+    def __init__(self, context, url):
+        self.page, self.errors = context.new_page(), []
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.stage = self.page.locator(".gk-root")
+        self.page.goto(url)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def labelled(self, label):
+        return self.page.get_by_label(label, exact=True).and_(self.page.locator("input, select"))
+
+    def enter(self, label, text):
+        self.labelled(label).fill(str(text))
+        self.labelled(label).press("Enter")
+
+    def choose(self, label, option):
+        """In one of Streamlit's lists."""
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def at(self, generation):
+        expect(self.stage).to_have_attribute("data-generation", str(generation))
+        return self
+
+    def counts(self, text, reel=0):
+        expect(self.page.locator(".gk-counts").nth(reel)).to_contain_text(text)
+
+    def point(self, cell, size, reel=0):
+        box = self.page.locator(".gk-field").nth(reel).bounding_box()
+        return box["x"] + (cell[1] + 0.5) * box["width"] / size, box["y"] + (cell[0] + 0.5) * box["height"] / size
+
+    def drag(self, first, last, size):
+        self.page.mouse.move(*self.point(first, size))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(last, size))
+        self.page.mouse.up()
+
+    def seen(self, size, reel=0):
+        """The colour on the screen at the middle of each cell."""
+        box = self.page.locator(".gk-field").nth(reel).bounding_box()
+        pixels = np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB"))
+        middles = (np.arange(size) + 0.5) / size
+        rows, columns = box["y"] + middles * box["height"], box["x"] + middles * box["width"]
+        return pixels[np.ix_(rows.astype(int), columns.astype(int))]
