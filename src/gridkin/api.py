@@ -23,7 +23,7 @@ from gridkin.storage.atomic import check_target
 from gridkin.storage.cube import Cube
 from gridkin.storage.netcdf import open_dataset
 from gridkin.summaries.reading import Summary
-from gridkin.summaries.summary import summarize_in_memory, summarize_to_file
+from gridkin.summaries.summary import Options, summarize_in_memory, summarize_to_file
 from gridkin.threads import cores
 
 PathLike = str | os.PathLike[str]
@@ -67,17 +67,23 @@ def simulate(
 
 
 def summarize(
-    cube: Stored, *, connectivity: int | None = None, output: PathLike | None = None, threads: int | None = None
+    cube: Stored,
+    *,
+    connectivity: int | None = None,
+    every: int | None = None,
+    output: PathLike | None = None,
+    threads: int | None = None,
 ) -> xr.Dataset:
     """Measure each recorded generation of a cube, and find how the run ends.
 
-    Clusters join cells as the model's neighbourhood does, unless `connectivity` is 4 or 8.
+    Clusters join cells as the model's neighbourhood does, unless `connectivity` is 4 or 8. With `every`, it measures
+    the multiples of that and the last generation, recomputing those that were not recorded.
     """
     target = _target(output, cube)
     with Cube(_origin(cube)) as opened:
         if target is None:
-            return summarize_in_memory(opened, connectivity=connectivity, threads=cores(threads))
-        summarize_to_file(opened, target, connectivity=connectivity, threads=cores(threads))
+            return summarize_in_memory(opened, Options(connectivity, every), cores(threads))
+        summarize_to_file(opened, target, Options(connectivity, every), cores(threads))
     return open_dataset(target)
 
 

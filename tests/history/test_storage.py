@@ -63,6 +63,16 @@ def test_threads_may_write_and_read_at_once_and_a_reader_keeps_a_replaced_file(t
         assert (held.frame(12) == gridkin.simulate(keys).state[12]).all()
 
 
+@pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])
+def test_a_cube_that_is_open_in_xarray_can_be_read_and_replaced(tmp_path, engine):
+    with gridkin.simulate(EVERY_KIND["conway"], output=tmp_path / "run.nc") as returned:
+        assert gridkin.verify(tmp_path / "run.nc")
+        with xr.open_dataset(tmp_path / "run.nc", engine=engine) as opened:
+            assert gridkin.verify(tmp_path / "run.nc")
+            assert gridkin.simulate(EVERY_KIND["conway"] | {"size": 5}, output=tmp_path / "run.nc").sizes["x"] == 5
+            xr.testing.assert_identical(opened, returned)
+
+
 def interrupted(folder, number):
     (folder / "run.yaml").write_text(LONG)
     (folder / "run.nc").write_text("earlier")

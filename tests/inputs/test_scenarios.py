@@ -27,6 +27,7 @@ def read(tmp_path, text):
     [
         ("\ufeff" + DILEMMA.replace("\n", "\r\n"), DILEMMA),
         (DILEMMA.encode("utf-16"), DILEMMA),
+        (DILEMMA + "payoff:\n\xa0\xa0T:\xa01.5", DILEMMA + "payoff: {T: 1.5}"),
         ("Model: Dilemma\nGenerations: 2.0", DILEMMA),
         (DILEMMA + "neighborhood: Moore", DILEMMA),
         (DILEMMA + "neighborhood: von Neumann", DILEMMA + "neighbourhood: von_neumann"),

@@ -113,6 +113,14 @@ def test_tables_are_tidy_and_the_same_in_any_blocks(tmp_path, cli, monkeypatch):
     )
 
 
+@pytest.mark.parametrize("name", ["fermi-random_sequential", "evolution"])
+def test_unrecorded_generations_can_be_measured(name):
+    def summary(record_every, **options):
+        return gridkin.summarize(gridkin.simulate(EVERY_KIND[name] | {"record_every": record_every}), **options)
+
+    assert summary(7, every=5).equals(summary(5))
+
+
 def test_an_empty_lattice_has_a_summary(tmp_path, cli):
     gridkin.simulate({"model": "life", "generations": 2, "initial": {"density": 0}}, output=tmp_path / "run.nc")
     assert "extinction at generation 0" in cli("summarize", "run.nc", "-o", "s.nc", "--csv", ".", cwd=tmp_path).stdout

@@ -49,13 +49,16 @@ def summarize(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="SUMMARY.nc", help="Where to put the summary.")],
     csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write tidy CSV tables here.")] = None,
     connectivity: Annotated[int | None, typer.Option(metavar="4|8", help="By default, the model's own.")] = None,
+    every: Annotated[
+        int | None, typer.Option(metavar="N", help="Measure every Nth generation, recorded or not.")
+    ] = None,
     threads: Threads = None,
 ) -> None:
     """Measure populations, clusters and genomes, and find how the run ends."""
     from gridkin.storage.atomic import check_target
     from gridkin.storage.cube import Cube
     from gridkin.summaries.reading import Summary
-    from gridkin.summaries.summary import summarize_to_file
+    from gridkin.summaries.summary import Options, summarize_to_file
 
     check_target(output, [cube])
     if csv is not None:
@@ -65,8 +68,8 @@ def summarize(
             raise Refusal(f"--csv: {csv} is a file, and the tables need a folder")
         for name in TABLES:
             check_target(csv / name, [cube])
-    with Cube(cube) as opened, progress_bar("frames") as progress:
-        summarize_to_file(opened, output, connectivity=connectivity, threads=cores(threads), progress=progress)
+    with Cube(cube) as opened, progress_bar("generations") as progress:
+        summarize_to_file(opened, output, Options(connectivity, every), cores(threads), progress)
     with Summary(output) as summary:
         if csv is not None:
             write_tables(summary, csv)

@@ -14,6 +14,7 @@ from gridkin import limits
 from gridkin.errors import Refusal, shown
 
 _DEEPEST = 20
+_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()  # comes unseen with text pasted from a page
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -23,7 +24,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
             text = file.read(limits.YAML_BYTES + 1)
         if len(text) > limits.YAML_BYTES:
             raise Refusal(f"larger than the limit of {limits.YAML_BYTES:,} bytes; give a large start as a file")
-        if not isinstance(keys := parse_yaml(text), dict):
+        if not isinstance(keys := parse_yaml(text.replace(_NO_BREAK_SPACE, b" ")), dict):
             raise Refusal("expected lines of the form `key: value`")
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None

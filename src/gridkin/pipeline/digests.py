@@ -11,9 +11,9 @@ from gridkin.models import model_named
 
 _STAGES = {
     "plan": "inputs/**/*.py sweeps/axes.py sweeps/runs.py sweeps/study.py scenarios.py starts/*.py pipeline/plan.py",
-    "simulate": "lattice/*.py models/*.py recipe.py engine.py history/recording.py storage/cube.py storage/layout.py "
+    "simulate": "lattice/*.py models/*.py recipe.py engine.py history/recording.py history/timeline.py storage/cube.py storage/layout.py "
     "storage/netcdf.py scenarios.py starts/*.py inputs/patterns/*.py __init__.py",
-    "summarise": "summaries/*.py history/timeline.py",
+    "summarise": "summaries/outcome.py summaries/reading.py summaries/summary.py",
     "measure": "pipeline/batches.py",
     "aggregate": "pipeline/tables.py sweeps/statistics.py storage/spreadsheet.py",
     "analyse": "sweeps/*.py pipeline/analysis.py figures/chart.py figures/findings.py figures/snapshots.py "
@@ -37,9 +37,13 @@ def digest_of_files(*paths: Path) -> str:
     return digest(digests)
 
 
+def sources_of(stage: str) -> list[Path]:
+    return [path for pattern in _STAGES[stage].split() for path in sorted(PACKAGE.glob(pattern))]
+
+
 @cache
 def code_digest(stage: str) -> str:
-    return digest_of_files(*(path for pattern in _STAGES[stage].split() for path in sorted(PACKAGE.glob(pattern))))
+    return digest_of_files(*sources_of(stage))
 
 
 @cache

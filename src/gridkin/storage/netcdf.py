@@ -125,7 +125,7 @@ class FileSource:
         with self._guard():
             if not h5py.is_hdf5(path):
                 raise Refusal(f"{self.name}: not a netCDF4 file")
-            self._file = h5py.File(path, "r", locking=False)
+            self._file = h5py.File(path, "r")  # with HDF5's usual locking, or it refuses a file that others have open
             self.attrs: Mapping[str, Any] = {key: _plain(value) for key, value in self._file.attrs.items()}
 
     @contextmanager

@@ -1,13 +1,18 @@
 """From a cube to its summary. docs/summaries.md describes the variables."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridkin import limits
 from gridkin.errors import Refusal
 from gridkin.history.recording import Progress, quietly
+from gridkin.history.timeline import Timeline
 from gridkin.lattice.clusters import find_clusters
 from gridkin.lattice.geometry import Counts, State, census
 from gridkin.models.base import Model
@@ -23,6 +28,14 @@ if TYPE_CHECKING:
 
 PATCHES = "same_genome"
 _SMALL = 4096  # clusters below this size are counted by index, and the few above it by sorting
+
+
+class Options(NamedTuple):
+    connectivity: int | None = None  # by default, the model's
+    every: int | None = None  # measure multiples of this, recomputed if need be; by default, what is recorded
+
+
+AS_RECORDED = Options()
 
 
 def cluster_kinds(model: Model[Any]) -> list[str]:
@@ -66,7 +79,10 @@ def measure_frame(model: Model[Any], state: State, connectivity: int) -> dict[st
     )
 
 
-def _layout(cube: Cube, connectivity: int | None) -> Layout:
+def _layout(cube: Cube, options: Options) -> Layout:
+    connectivity, every = options
+    if every is not None and not (every >= 1 and cube.last // every < limits.FRAMES):
+        raise Refusal(f"every: should be 1 or more, and leave at most {limits.FRAMES:,} generations, not {every}")
     if connectivity not in (None, 4, 8):
         raise Refusal(f"connectivity: should be 4 or 8, not {connectivity}")
     model, each = cube.recipe.model, ("generation",)
@@ -77,7 +93,7 @@ def _layout(cube: Cube, connectivity: int | None) -> Layout:
         | {"rules_version": cube.attrs.get("rules_version", 0), "connectivity": connectivity or model.connectivity}
         | {name: value for name, value in about.items() if value is not None}
     )
-    layout.add("generation", each, "i8", "recorded generation")
+    layout.add("generation", each, "i8", "measured generation")
     add_tallies(layout, cube.recipe, "generation")
     layout.add(model.headline, each, "f8", model.headline.replace("_", " "))
     layout.axis("cluster_kind", "what the cells of a cluster share", cluster_kinds(model))
@@ -101,41 +117,45 @@ def _layout(cube: Cube, connectivity: int | None) -> Layout:
     return layout
 
 
-def _pour(cube: Cube, sink: Sink, connectivity: int | None, threads: int, progress: Progress) -> None:
+def _chosen(cube: Cube, every: int | None, threads: int) -> Iterator[tuple[int, Counts, Callable[[], State]]]:
+    """Each generation to measure, its tallies, and a way to get its lattice that any thread may use."""
+    if every is None:
+        for generation, tallies, index in cube.outline(cube.last):
+            if index is not None:
+                yield generation, tallies[-1:].copy(), partial(cube.frame, index)
+        return
+    timeline = Timeline(cube, budget=0, threads=threads)
+    for generation in chain(range(0, cube.last, every), [cube.last]):
+        yield generation, cube.tallies(generation, generation + 1), timeline.frame(generation).view
+
+
+def _pour(cube: Cube, sink: Sink, options: Options, threads: int, progress: Progress) -> None:
     kinds = len(cube.recipe.model.kinds)
 
-    def measure(part: tuple[int, Counts, int]) -> tuple[Counts, dict[str, Any]]:
-        generation, tallies, index = part
+    def measure(part: tuple[int, Counts, Callable[[], State]]) -> tuple[int, Counts, dict[str, Any]]:
+        generation, tallies, frame = part
         model = cube.recipe.model_at(generation)
-        rows = measure_frame(model, cube.frame(index), connectivity or model.connectivity)
-        return tallies, rows | {"generation": [generation], model.headline: model.level(tallies[:, :kinds])}
+        rows = measure_frame(model, frame(), options.connectivity or model.connectivity)
+        return generation, tallies, rows | {"generation": [generation], model.headline: model.level(tallies[:, :kinds])}
 
-    parts = ((g, tallies[-1:].copy(), index) for g, tallies, index in cube.outline(cube.last) if index is not None)
-    for done, (tallies, rows) in enumerate(over_frames(measure, parts, cube.scenario.cells, threads), 1):
+    chosen = _chosen(cube, options.every, threads)
+    for generation, tallies, rows in over_frames(measure, chosen, cube.scenario.cells, threads):
         append_tallies(sink, tallies, kinds)
         for name, values in rows.items():
             sink.append(name, values)
-        progress(done, len(cube.generations))
+        progress(generation, cube.last)
 
 
 def summarize_to_file(
-    cube: Cube,
-    path: Path,
-    *,
-    connectivity: int | None = None,
-    threads: int = 1,
-    progress: Progress = quietly,
-    **attrs: str,
+    cube: Cube, path: Path, options: Options = AS_RECORDED, threads: int = 1, progress: Progress = quietly, **attrs: str
 ) -> None:
-    layout = _layout(cube, connectivity)
+    layout = _layout(cube, options)
     layout.attrs |= attrs
     with replacing(path) as draft, netcdf.writing(draft, layout) as sink:
-        _pour(cube, sink, connectivity, threads, progress)
+        _pour(cube, sink, options, threads, progress)
 
 
-def summarize_in_memory(
-    cube: Cube, *, connectivity: int | None = None, threads: int = 1, progress: Progress = quietly
-) -> "xr.Dataset":
-    sink = MemorySink(_layout(cube, connectivity))
-    _pour(cube, sink, connectivity, threads, progress)
+def summarize_in_memory(cube: Cube, options: Options = AS_RECORDED, threads: int = 1) -> "xr.Dataset":
+    sink = MemorySink(_layout(cube, options))
+    _pour(cube, sink, options, threads, quietly)
     return sink.dataset()
