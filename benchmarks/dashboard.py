@@ -14,7 +14,7 @@ import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import Tab, chromium, record, serving
+from tests.dashboard.driving import Tab, chromium, record, serving, ten_boards
 
 # From the slider's event until the browser has painted the new picture, with a hand's pause between moves.
 SEEK = """async (generations) => {
@@ -116,13 +116,11 @@ def memory(open_tab, server, minutes):
 
 
 def ten_tabs(open_tab):
-    tabs = [open_tab("lab") for _ in range(10)]
-    for number, tab in enumerate(tabs):
-        tab.at(0).drag((3, 0), (3, number), 30)
-    for number, tab in enumerate(tabs):
-        tab.counts(f"Lemming (cooperator): {number + 1} ")
-        play(tab, "Start", 5)
-    for tab in tabs:
+    boards = ten_boards(open_tab)
+    for tab, painted in boards:
+        tab.counts(f"Lemming (cooperator): {painted} ")
+        play(tab, "Start", 1)
+    for tab, _ in boards:
         expect(tab.stage).not_to_have_attribute("data-generation", "0")
         assert not tab.errors
         tab.page.close()

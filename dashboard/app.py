@@ -39,7 +39,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     yield
-    WORKSPACE.folder.close()
+    WORKSPACE.close()
 
 
 app = st.App(

@@ -17,15 +17,17 @@ class Figure {
     if (chart.refusal) return this.root.append(element("p.refusal", { role: "alert" }, chart.refusal));
     this.root.append(element("p.hint", {}, "Click a point or a lattice to replay its run. Drag to zoom."));
     const snapshots = [];
-    let count = 0;
     for (const panels of chart.rows) {
       const row = this.root.appendChild(element("div.row"));
       row.style.setProperty("--columns", panels.length);
       for (const panel of panels) {
-        const lettered = chart.lettered && chart.rows.flat().length > 1;
-        const title = lettered ? `${String.fromCharCode(97 + (count++ % 26))}\u2002${panel.title}` : panel.title;
+        const title = `${panel.letter}\u2002${panel.title}`.trim();
+        if (panel.side) row.append(element("small.side", {}, panel.side));
         if (panel.snapshot) {
-          const link = element("button.snapshot", { title: "Replay this run", onclick: () => this.open(panel.snapshot) });
+          const link = element("button.snapshot", {
+            title: "Replay this run",
+            onclick: () => this.open(panel.snapshot),
+          });
           row.append(element("figure.panel.still", {}, element("figcaption", {}, title), link));
           snapshots.push([link, panel]);
         } else {

@@ -1,4 +1,4 @@
-// One lattice, drawn as a plotly image. It turns the pointer into cells, and leaves what they mean to the stage.
+// One lattice, drawn by plotly as a layout image. It turns the pointer into cells, and leaves what they mean to the stage.
 
 import { button, counted, element, fill, icon, legend } from "./dom.js";
 import { Plotly } from "./server.js";
@@ -10,7 +10,21 @@ const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 /** The cells after `from` on the straight line to `to`, since a quick drag skips some. */
 function line(from, to) {
   const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
-  return Array.from({ length: steps }, (_, i) => from.map((at, axis) => Math.round(at + ((to[axis] - at) * (i + 1)) / steps)));
+  return Array.from({ length: steps }, (_, i) =>
+    from.map((at, axis) => Math.round(at + ((to[axis] - at) * (i + 1)) / steps)),
+  );
+}
+
+/** Browsers hoard the data URLs that plotly's heatmap and image traces make for each frame. A blob can be let go. */
+async function decoded(dataUrl) {
+  const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const picture = new Image();
+  await new Promise((onload, onerror) =>
+    Object.assign(picture, { onload, onerror, src: URL.createObjectURL(new Blob([bytes], { type: "image/png" })) }),
+  );
+  return picture;
 }
 
 export class Lattice {
@@ -41,10 +55,12 @@ export class Lattice {
       event.preventDefault();
       this.zoom(Math.exp(clamp(event.deltaY, -40, 40) / 100), this.shareAt(event));
     };
-    new ResizeObserver(() => this.view && this.draw()).observe(this.field);
+    new ResizeObserver(() => this.draw()).observe(this.field);
   }
 
-  show(view, titled) {
+  async show(view, titled) {
+    const before = this.picture;
+    this.picture = await decoded(view.image.source);
     this.view = view;
     this.title.textContent = this.title.title = titled ? view.title : "";
     const ended = view.generation < this.stage.frame.generation ? [`ended at ${counted(view.generation)}`] : [];
@@ -53,10 +69,12 @@ export class Lattice {
     this.field.ariaLabel = `Generation ${view.generation}. ${counts}`;
     this.node.style.setProperty("--aspect", view.size[1] / view.size[0]);
     fill(this.legend, view.twin ? [] : view.legend, legend);
-    return this.draw();
+    await this.draw();
+    if (before) URL.revokeObjectURL(before.src);
   }
 
   async draw() {
+    if (!this.view) return;
     const { size, image } = this.view;
     const [top, left, extent] = this.stage.window;
     const range = (from, side) => [from * side - 0.5, (from + extent) * side - 0.5];
@@ -70,23 +88,27 @@ export class Lattice {
       const box = { type: "rect", x0: column - half, x1: column + half, y0: row - half, y1: row + half };
       shapes.push({ ...box, line: { color: "#000", width: 4 } }, { ...box, line: { color: "#fff", width: 2 } });
     }
-    const { source, stride } = image;
-    const [x0, y0] = [image.left, image.top].map((corner) => corner + (stride - 1) / 2);
+    const place = { xref: "x", yref: "y", x: image.left - 0.5, y: image.top - 0.5, sizing: "stretch", layer: "below" };
+    const [sizex, sizey] = [this.picture.width * image.stride, this.picture.height * image.stride];
     const layout = {
       width: Math.max(width, 10),
       height: Math.max(height, 10),
       margin: { l: 0, r: 0, t: 0, b: 0 },
       xaxis: { visible: false, range: x },
-      yaxis: { visible: false, range: y.toReversed(), scaleanchor: false },
+      yaxis: { visible: false, range: y.toReversed() },
       paper_bgcolor: "#0000",
       plot_bgcolor: "#0000",
+      dragmode: false,
+      hovermode: false,
+      images: [{ source: this.picture.src, ...place, sizex, sizey }],
       shapes,
     };
-    await Plotly.react(this.plot, [{ type: "image", source, x0, y0, dx: stride, dy: stride }], layout, { staticPlot: true });
+    await Plotly.react(this.plot, [], layout, { displayModeBar: false });
   }
 
   grid(x, y) {
-    const edges = ([from, to]) => Array.from({ length: Math.ceil(to - from) }, (_, i) => Math.ceil(from - 0.5) + i + 0.5);
+    const edges = ([from, to]) =>
+      Array.from({ length: Math.ceil(to - from) }, (_, i) => Math.ceil(from - 0.5) + i + 0.5);
     const path = [...edges(x).map((at) => `M${at},${y[0]}V${y[1]}`), ...edges(y).map((at) => `M${x[0]},${at}H${x[1]}`)];
     return { type: "path", path: path.join(""), line: { color: "#00000026", width: 1 } };
   }
@@ -108,7 +130,11 @@ export class Lattice {
   zoom(factor, about = [0.5, 0.5]) {
     const before = this.stage.window;
     const extent = clamp(before[2] * factor, Math.min(1, 6 / Math.max(...this.view.size)), 1);
-    this.pan(before, about.map((share) => share * (before[2] - extent)), extent);
+    this.pan(
+      before,
+      about.map((share) => share * (before[2] - extent)),
+      extent,
+    );
   }
 
   pan(from, shift, extent) {
@@ -126,7 +152,12 @@ export class Lattice {
     field.onpointermove = (event) => {
       dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_FROM;
       if (paint) paint(line(last, (last = this.cellAt(event))));
-      else if (dragged) this.pan(window, this.shareAt(event).map((at, axis) => (start[axis] - at) * window[2]), window[2]);
+      else if (dragged)
+        this.pan(
+          window,
+          this.shareAt(event).map((at, axis) => (start[axis] - at) * window[2]),
+          window[2],
+        );
     };
     field.onpointerup = field.onpointercancel = (event) => {
       field.onpointermove = field.onpointerup = field.onpointercancel = null;

@@ -11,7 +11,11 @@ function explanation({ cell, title, generation, sentences, caption, diagram }) {
   const fields = diagram.map(({ step, colour, text, marked }) => {
     const node = element(marked ? "span.marked" : "span", { title: text }, text);
     node.classList.toggle("gk-self", !step[0] && !step[1]);
-    const style = { gridArea: `${step[0] + 2} / ${step[1] + 2}`, background: colour, color: isDark(colour) ? "#fff" : "#111" };
+    const style = {
+      gridArea: `${step[0] + 2} / ${step[1] + 2}`,
+      background: colour,
+      color: isDark(colour) ? "#fff" : "#111",
+    };
     Object.assign(node.style, style);
     return node;
   });

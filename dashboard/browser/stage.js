@@ -47,6 +47,7 @@ class Stage {
   close() {
     this.closing.abort();
     this.transport.stop();
+    this.lattices.forEach(({ picture }) => picture && URL.revokeObjectURL(picture.src));
   }
 
   ask(verb, generation = this.frame.generation) {
@@ -154,7 +155,8 @@ class Stage {
   }
 
   async show(frame) {
-    if (String(frame.views[0].size) !== String(this.frame?.views[0].size)) [this.window, this.chosen] = [[0, 0, 1], null];
+    if (String(frame.views[0].size) !== String(this.frame?.views[0].size))
+      [this.window, this.chosen] = [[0, 0, 1], null];
     if (!this.frame) this.era = frame.era;
     this.frame = frame;
     while (this.lattices.length < frame.views.length) {

@@ -14,7 +14,11 @@ export class Tools {
     this.genome = element("input.genome", { ariaLabel: "Chosen genome", spellcheck: false });
     this.genome.onchange = () => stage.choose({ genome: this.genome.value });
     this.genomeField = element("label", { hidden: true }, "Genome", this.genome);
-    const action = (verb, label, title) => Object.assign(button(label, () => this.act(verb), label), { title });
+    const action = (verb, label, title) =>
+      Object.assign(
+        button(label, () => this.act(verb), label),
+        { title },
+      );
     this.undo = action("undo", "Undo", "Take back the last stroke or change");
     const actions = element(
       "div.actions",
@@ -36,7 +40,8 @@ export class Tools {
 
   show({ colourings, colouring, genome, picks, brushes = [], undoable }) {
     fill(this.colouring, colourings, () => Object.entries(colourings).map(([name, label]) => new Option(label, name)));
-    if (this.colouring.value !== colouring && colouring === this.stage.choices.colouring) this.colouring.value = colouring;
+    if (this.colouring.value !== colouring && colouring === this.stage.choices.colouring)
+      this.colouring.value = colouring;
     const hasGenomes = brushes.some((brush) => brush.chosen);
     this.genomeField.hidden = !picks && !hasGenomes;
     if (document.activeElement !== this.genome) this.genome.value = genome;

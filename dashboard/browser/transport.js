@@ -83,8 +83,9 @@ export class Transport {
       then = now;
       const step = Math.floor(owed);
       owed -= step;
-      await (step ? stage.seek(stage.wanted + step) : pause(Math.min(50, (1000 * (1 - owed)) / speed)));
-      if (step) await new Promise(requestAnimationFrame); // which also rests while the tab is hidden
+      // One frame is fetched while the one before is painted. A hidden tab paints nothing, and so rests.
+      if (step) await Promise.all([stage.seek(stage.wanted + step), new Promise(requestAnimationFrame)]);
+      else await pause(Math.min(50, (1000 * (1 - owed)) / speed));
     }
     if (this.playing === playing) this.stop();
   }

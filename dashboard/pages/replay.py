@@ -56,7 +56,5 @@ if bar.button("Open in the lab", icon=":material/science:", help="Go on from the
         st.session_state["refusal"] = str(error)
 show_refusal()
 
-mount(
-    "stage",
-    {"token": replay.token, "address": address | {"generation": replay.generation_at(address.get("generation", ""))}},
-)
+generation = replay.generation_at(address.get("generation", ""))
+mount("stage", {"token": replay.token, "address": address | {"generation": generation}})

@@ -9,6 +9,8 @@ from gridkin.errors import Refusal
 from gridkin.storage.spreadsheet import to_csv
 from gridkin.viewing import filters, limits
 
+WIDTHS = {"run": 340, "problem": 220, "seed": 150}  # the table would fit these to its first rows only
+
 title, upload = st.columns([3, 2], vertical_alignment="bottom")
 with title:
     show("heading", "Runs", "Tick one run to replay it, or two to compare them. Click a column's heading to sort.")
@@ -43,27 +45,26 @@ with st.container(horizontal=True):
         else:
             wanted[name] = st.multiselect(label, values, key=f"values {name}", placeholder="All", width=300)
 
-shown = filters.filtered(table, wanted)
-columns = filters.arranged(shown)
+shown = filters.arranged(filters.filtered(table, wanted))
 bar = st.container(horizontal=True, vertical_alignment="center")
 picked = st.dataframe(
-    shown[columns],
+    shown,
     hide_index=True,
     height=min(560, 35 * len(shown) + 38),
     row_height=35,
-    column_config={"problem": st.column_config.TextColumn(width="medium")},
+    column_config={name: st.column_config.Column(width=width) for name, width in WIDTHS.items()},
     placeholder="",
     on_select="rerun",
     selection_mode="multi-row",
     key=f"table {wanted} {len(shown)}",  # a tick is a row's position, which means nothing in another table
 )
-runs = shown["run"].iloc[picked["selection"]["rows"]].tolist()
+runs = shown["file"].iloc[picked["selection"]["rows"]].tolist()
 if bar.button("Compare" if len(runs) == 2 else "Replay", type="primary", disabled=len(runs) not in (1, 2)):
     go_to("replay", **dict(zip(("run", "beside"), runs, strict=False)))
 bar.text(f"{len(shown):,} of {len(table):,} runs" + f", {unread:,} still being read" * bool(unread))
 bar.space("stretch")
 bar.download_button(
-    "CSV", lambda: to_csv(shown[columns]), "runs.csv", icon=":material/download:", on_click="ignore", type="tertiary"
+    "CSV", lambda: to_csv(shown), "runs.csv", icon=":material/download:", on_click="ignore", type="tertiary"
 )
 
 

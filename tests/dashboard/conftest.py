@@ -60,7 +60,7 @@ def results(tmp_path_factory):
 def workspace(results):
     workspace = Workspace(results)
     yield workspace
-    workspace.folder.close()
+    workspace.close()
 
 
 @pytest.fixture(scope="module")

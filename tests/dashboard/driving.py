@@ -110,3 +110,11 @@ class Tab:
         middles = (np.arange(size) + 0.5) / size
         rows, columns = box["y"] + middles * box["height"], box["x"] + middles * box["width"]
         return pixels[np.ix_(rows.astype(int), columns.astype(int))]
+
+
+def ten_boards(open_tab):
+    """Ten labs at once, each with the number of cells that has been painted in it."""
+    boards = [(open_tab("lab"), painted) for painted in range(1, 11)]
+    for tab, painted in boards:
+        tab.at(0).drag((3, 1), (3, painted), 30)
+    return boards

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import gridkin
 from gridkin.lattice.pictures import channels
 from gridkin.models import model_named
-from tests.dashboard.driving import record, serving
+from tests.dashboard.driving import record, serving, ten_boards
 
 COLOURS = channels([kind.colour for kind in model_named("dilemma").kinds])
 
@@ -216,8 +216,5 @@ def test_with_no_runs_it_says_what_to_do_and_takes_an_upload(visit, results, tmp
 
 
 def test_ten_tabs_have_ten_boards(visit):
-    tabs = [visit("lab") for _ in range(10)]
-    for number, tab in enumerate(tabs):
-        tab.at(0).drag((3, 0), (3, number), 30)
-    for number, tab in enumerate(tabs):
-        tab.counts(f"Lemming (cooperator): {number + 1} ")
+    for tab, painted in ten_boards(visit):
+        tab.counts(f"Lemming (cooperator): {painted} ")

@@ -1,6 +1,9 @@
 """However it is launched, the dashboard serves this machine only."""
 
+import os
+import signal
 import socket
+import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -37,3 +40,13 @@ def test_a_wrong_folder_or_a_busy_port_gets_one_line(cli, tmp_path):
         port = taken.getsockname()[1]
         problem = cli("dashboard", tmp_path, "--port", port, status=2).stderr
     assert problem == f"gridkin: --port: {port} is in use; choose another\n"
+
+
+def test_ctrl_c_stops_it_quietly_and_removes_its_uploads(tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with serving("dashboard", tmp_path, stderr=subprocess.PIPE, env=environment) as server:
+        assert status(server, "/") == 200
+        assert len(list(tmp_path.glob("gridkin-*"))) == 1
+        server.process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in server.process.communicate()[1]
+    assert not list(tmp_path.glob("gridkin-*"))

@@ -35,7 +35,7 @@ class Listing(NamedTuple):
 class Catalogue:
     def __init__(self, folder: Folder) -> None:
         self._folder, self._lock = folder, threading.Lock()
-        self._quiet_until = 0.0
+        self._quiet_until, self._closed = 0.0, False
         self._reader: threading.Thread | None = None
         self._studies: dict[str, tuple[tuple[int, ...], pd.DataFrame]] = {}
         self._known: dict[str, tuple[list[int], Row | None]] = {}  # by name: the files' stamps, and the row
@@ -72,12 +72,20 @@ class Catalogue:
         """Rest the reader for a moment: while it works, every other thread is slow."""
         self._quiet_until = time.monotonic() + _REST
 
+    def close(self) -> None:
+        """Python cannot exit while a thread that it has abandoned holds HDF5's lock."""
+        self._quiet_until, self._closed = 0, True
+        if self._reader is not None:
+            self._reader.join()
+
     def _read(self, loose: Sequence[str], tabled: Sequence[str]) -> None:
         changed = 0
         for names, described in ((loose, False), (tabled, True)):
             for name in names:
                 while (rest := self._quiet_until - time.monotonic()) > 0:
                     time.sleep(min(rest, 0.05))
+                if self._closed:
+                    return
                 summary = () if described else self._folder.stamp(name.removesuffix(".nc") + SUMMARY_SUFFIX)
                 stamp = [described, *self._folder.stamp(name), *summary]
                 if name not in self._known or self._known[name][0] != stamp:
@@ -102,7 +110,7 @@ class Catalogue:
             if self._reader is None or not self._reader.is_alive():
                 self._reader = threading.Thread(target=self._read, args=(loose, tabled), daemon=True)
                 self._reader.start()
-        if patience != 0:
+        if patience is None or (patience and loose):
             self._quiet_until = 0
             self._reader.join(patience)
         self.give_way()
@@ -123,7 +131,7 @@ def _titles(study: str, table: pd.DataFrame) -> "pd.Series[str]":
     titles = pd.Series(study, table.index)
     for name in table.loc[:, :"replicate"] if "replicate" in table else ():
         if table[name].nunique() > 1:
-            titles += (f" · {name} " + table[name].astype("string")).fillna("")
+            titles += ((" · " if name == "sweep" else f" · {name} ") + table[name].astype("string")).fillna("")
     return titles
 
 

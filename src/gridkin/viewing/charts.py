@@ -2,10 +2,10 @@
 
 import html
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
+from itertools import count, cycle
 from typing import Any
 
-from gridkin.figures.chart import SERIES_COLOURS, Chart, Heatmap, Link, Mark, Plot, Position, Series, Snapshot
+from gridkin.figures.chart import SERIES_COLOURS, Chart, Heatmap, Link, Mark, Plot, Position, Series, Snapshot, letter
 from gridkin.lattice.pictures import ramp
 
 Json = dict[str, Any]
@@ -102,7 +102,9 @@ def chart_panels(chart: Chart, address: Address) -> list[list[Json]]:
     def panel(part: Plot | Heatmap | Snapshot) -> Json:
         if isinstance(part, Snapshot):
             colouring = {"colouring": part.colouring} if part.colouring else {}
-            return {"title": part.title, "snapshot": address(part.link) | colouring}
+            return {"title": part.title, "side": part.side, "snapshot": address(part.link) | colouring}
         return plot_panel(part, address) if isinstance(part, Plot) else _heatmap_panel(part, address)
 
-    return [list(map(panel, row)) for row in chart.rows]
+    lettered = chart.lettered and sum(map(len, chart.rows)) > 1
+    letters = (letter(index) if lettered else "" for index in count())
+    return [[panel(part) | {"letter": next(letters)} for part in row] for row in chart.rows]

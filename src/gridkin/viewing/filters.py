@@ -45,10 +45,11 @@ def filtered(table: pd.DataFrame, wanted: Mapping[str, list[Any] | tuple[float, 
     return table.dropna(axis="columns", how="all") if len(table) else table
 
 
-def arranged(table: pd.DataFrame) -> list[str]:
-    """The columns in the order to show: those that tell these runs apart come before those that they share."""
-    first = [name for name in (*FIRST, "problem") if name in table]
-    rest = [name for name in table.columns if name not in (*first, "run", "title")]
-    by_name = ["run"] if "study" not in table or table["study"].isna().any() else []
-    rest.sort(key=lambda name: (table[name].nunique(dropna=False) <= 1, table[name].isna().mean() > 0.5))
-    return [*by_name, *first, *rest, *(["run"] if not by_name else [])]
+def arranged(table: pd.DataFrame) -> pd.DataFrame:
+    """For showing. Columns that tell these runs apart come before those that they share, or that most of them lack."""
+    rest = parameters_of(table)
+    rest.sort(
+        key=lambda name: (name == "seed" or table[name].nunique(dropna=False) <= 1, table[name].isna().mean() > 0.5)
+    )
+    order = [name for name in ("title", "model", "outcome", "problem", *rest, "study", "run") if name in table]
+    return table[order].rename(columns={"title": "run", "run": "file"})

@@ -68,8 +68,7 @@ def chart_of(folder: Folder, study: str) -> Json:
     def address(link: Link) -> Json:
         return {"run": inside(study, link.cube), "generation": "last" if link.generation is None else link.generation}
 
-    chart = read_findings(folder, study).chart
-    return {"rows": chart_panels(chart, address), "lettered": chart.lettered}
+    return {"rows": chart_panels(read_findings(folder, study).chart, address)}
 
 
 def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str | None) -> Json:

@@ -18,6 +18,10 @@ class Workspace:
         self.catalogue = Catalogue(self.folder)
         self._stages: WeakValueDictionary[str, Stage] = WeakValueDictionary()
 
+    def close(self) -> None:
+        self.catalogue.close()
+        self.folder.close()
+
     def admit(self, stage: Staged) -> Staged:
         """Let whoever knows the stage's token reach it, for as long as its tab keeps it."""
         self._stages[stage.token] = stage
