@@ -26,10 +26,20 @@ def neighbours(cell: Cell, shape: Cell, connectivity: int, periodic: bool) -> di
     }
 
 
+def with_margin(field: NDArray[Any], periodic: bool) -> NDArray[Any]:
+    """One more cell all round: from the far side of a torus, or empty. `np.pad` is slow on small lattices."""
+    padded = np.zeros((field.shape[0] + 2, field.shape[1] + 2), field.dtype)
+    padded[1:-1, 1:-1] = field
+    if periodic:
+        padded[0], padded[-1] = padded[-2], padded[1]
+        padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
+    return padded
+
+
 def sum_over_neighbours(field: NDArray[np.uint8], connectivity: int, periodic: bool) -> NDArray[np.uint8]:
     """For each cell, the sum of `field` over its neighbours."""
     height, width = field.shape
-    padded = np.pad(field, 1, "wrap" if periodic else "constant")
+    padded = with_margin(field, periodic)
     sums = np.zeros_like(field)
     for dy, dx in STEPS[connectivity]:
         sums += padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]

@@ -163,6 +163,10 @@ class Model(ABC, Generic[Keys]):
         """How many neighbours a cell has: 4 or 8."""
         return 8
 
+    def spread(self, frame: Cell, open_plane: bool) -> Cell | None:
+        """How many rows and columns beyond `frame` a pattern in it may reach in the run; None if unbounded."""
+        return None
+
     # State codes
 
     @property

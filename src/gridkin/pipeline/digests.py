@@ -11,8 +11,8 @@ from gridkin.models import model_named
 
 _STAGES = {
     "plan": "inputs/**/*.py sweeps/axes.py sweeps/runs.py sweeps/study.py scenarios.py starts/*.py pipeline/plan.py",
-    "simulate": "lattice/*.py models/*.py recipe.py engine.py history/recording.py history/timeline.py storage/cube.py storage/layout.py "
-    "storage/netcdf.py scenarios.py starts/*.py inputs/patterns/*.py __init__.py",
+    "simulate": "lattice/*.py models/*.py recipe.py engine.py history/recording.py history/timeline.py "
+    "storage/cube.py storage/layout.py storage/netcdf.py scenarios.py starts/*.py inputs/patterns/*.py __init__.py",
     "summarise": "summaries/outcome.py summaries/reading.py summaries/summary.py",
     "measure": "pipeline/batches.py",
     "aggregate": "pipeline/tables.py sweeps/statistics.py storage/spreadsheet.py",

@@ -15,10 +15,10 @@ from gridkin.models.base import Model
 from gridkin.models.common_keys import Scenario
 from gridkin.recipe import model_of
 from gridkin.starts.contents import Contents
-from gridkin.starts.room import margins
 
 _BOUNDARIES = {"torus": "periodic", "plane": "fixed"}
 _SHORTEST_SIDE = 3
+_SIGHT = 2  # a cell's fate depends on its neighbours' scores or moves, and those on their own neighbours
 
 
 def keys_from_file(
@@ -54,7 +54,9 @@ def _setting(pattern: Pattern, keys: Mapping[str, Any], draft: Scenario) -> dict
 
 def _room(pattern: Pattern, model: Model[Any], own: Cell, most_cells: int) -> Cell:
     """`own`, with room enough along each side that is 0."""
-    around = margins(model, pattern.frame, open_plane=own == (0, 0))
+    if (spread := model.spread(pattern.frame, open_plane=own == (0, 0))) is None:
+        raise Refusal("under these rules a pattern may spread any distance in a generation; give a size")
+    around = [distance + _SIGHT for distance in spread]
     height, width = (side or frame + 2 * margin for side, frame, margin in zip(own, pattern.frame, around, strict=True))
     if max(height, width) > limits.SIDE or height * width > most_cells:
         room = f"room for {model.scenario.generations:,} generations would be {height:,} x {width:,}"

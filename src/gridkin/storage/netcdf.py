@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _LOCK = threading.Lock()  # two threads inside netCDF4 crash the process
 _BAD_CHUNK: type[Exception] = isal_zlib.error  # type: ignore[assignment]
+_FOR_PEOPLE = ("Conventions", "title", "source", "history", "_NCProperties")  # attributes that are not worth reading
 _CHUNK_ROWS = 1024
 _BUFFERED_BYTES = 2**20
 
@@ -120,13 +121,15 @@ class FileSource:
     def __init__(self, path: Path, name: str | None = None) -> None:
         self.name = name or str(path)
         self._datasets: dict[str, h5py.Dataset | None] = {}
+        self._packed: set[str] = set()
         if not path.is_file():
             raise Refusal(f"{self.name}: {'not a file' if path.exists() else 'no such file'}")
         with self._guard():
             if not h5py.is_hdf5(path):
                 raise Refusal(f"{self.name}: not a netCDF4 file")
             self._file = h5py.File(path, "r")  # with HDF5's usual locking, or it refuses a file that others have open
-            self.attrs: Mapping[str, Any] = {key: _plain(value) for key, value in self._file.attrs.items()}
+            attrs = self._file.attrs
+            self.attrs: Mapping[str, Any] = {key: _plain(attrs[key]) for key in attrs if key not in _FOR_PEOPLE}
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
@@ -144,6 +147,8 @@ class FileSource:
         if name not in self._datasets:
             found = self._file[name] if isinstance(self._file.get(name, getlink=True), h5py.HardLink) else None
             plain = isinstance(found, h5py.Dataset) and not found.is_virtual and not found.external
+            if plain and _holds_packed_frames(found):
+                self._packed.add(name)
             self._datasets[name] = found if plain else None
         return self._datasets[name]
 
@@ -155,9 +160,9 @@ class FileSource:
         with self._guard():
             if (dataset := self._dataset(name)) is None:
                 raise KeyError(name)
-            if isinstance(rows, int) and _holds_packed_frames(dataset):
+            if isinstance(rows, int) and name in self._packed:
                 skipped, packed = dataset.id.read_direct_chunk((rows, 0, 0))
-                size = math.prod(dataset.chunks) * dataset.dtype.itemsize
+                size = math.prod(dataset.shape[1:]) * dataset.dtype.itemsize
                 inflater = isal_zlib.decompressobj()
                 raw = packed if skipped else inflater.decompress(packed, size + 1)
                 if not (skipped or inflater.eof):  # only then has the checksum been compared

@@ -86,7 +86,7 @@ def _period(cube: Cube, final: State, earliest: int) -> int | None:
     If the lattice p generations ago was the same, then what comes next has been seen before. So the run is taken past
     its end, and each new row of tallies rules out more values of p. In a chaotic run, two or three rows rule out all.
     """
-    last, recipe = cube.last, cube.recipe.but(generations=cube.last)
+    last, recipe = cube.last, cube.recipe
     goal = cube.tallies(last, last + 1)[0, : len(recipe.model.kinds)]
     stepper = recipe.model_at(last).stepper(final, 1)
     ahead = stepper.advance(last, 4)

@@ -44,8 +44,10 @@ def cluster_kinds(model: Model[Any]) -> list[str]:
 
 def _distribution(sizes: NDArray[np.int32]) -> tuple[Counts, Counts]:
     small = np.bincount(np.minimum(sizes, _SMALL))[:_SMALL]
-    large, counts = np.unique(sizes[sizes >= _SMALL], return_counts=True)
     present = np.flatnonzero(small)
+    if len(small) < _SMALL:
+        return present, small[present]
+    large, counts = np.unique(sizes[sizes >= _SMALL], return_counts=True)
     return np.concatenate([present, large]), np.concatenate([small[present], counts])
 
 

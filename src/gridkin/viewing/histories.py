@@ -100,8 +100,7 @@ class Stored(History):
     def landmarks(self, last: int, count: int) -> list[int]:
         """A sweep records few frames, but a small run is soon recomputed between them."""
         recorded = self.cube.generations
-        same_rules = str(self.cube.attrs.get("rules_version")) == str(self.recipe.model.rules_version)
-        if len(recorded) < count and same_rules and seconds_to_compute(self.recipe, last) < _CHEAP_SECONDS:
+        if len(recorded) < count and self.cube.has_our_rules and seconds_to_compute(self.recipe, last) < _CHEAP_SECONDS:
             return super().landmarks(last, count)
         return [int(recorded[index]) for index in super().landmarks(len(recorded) - 1, count)]
 

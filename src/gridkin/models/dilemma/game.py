@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.lattice.geometry import STEPS, State, sum_over_neighbours
+from gridkin.lattice.geometry import STEPS, State, sum_over_neighbours, with_margin
 from gridkin.models.dilemma.keys import DilemmaScenario, Payoff
 
 EMPTY, COOPERATOR, DEFECTOR = 0, 1, 2
@@ -88,12 +88,12 @@ def _game(payoff: Payoff, neighbours: int, self_interaction: bool) -> Game:
 
 
 def game_of(scenario: DilemmaScenario) -> Game:
-    return _game(scenario.payoff, 8 if scenario.neighbourhood == "moore" else 4, scenario.self_interaction)
+    return _game(scenario.payoff, scenario.neighbours, scenario.self_interaction)
 
 
 def count_games(state: State, connectivity: int, periodic: bool) -> tuple[int, int, int]:
     """How many pairs of neighbours both cooperate, differ, and both defect. The product of their codes tells which."""
-    (height, width), padded = state.shape, np.pad(state, 1, "wrap" if periodic else "constant")
+    (height, width), padded = state.shape, with_margin(state, periodic)
     counts = np.zeros(3, np.int64)
     for dy, dx in STEPS[connectivity][: connectivity // 2]:
         products = state * padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]

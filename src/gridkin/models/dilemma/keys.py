@@ -90,6 +90,10 @@ class DilemmaScenario(Scenario):
     initial: DilemmaStart = DilemmaStart()
     """Generation 0."""
 
+    @property
+    def neighbours(self) -> int:
+        return 8 if self.neighbourhood == "moore" else 4
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         self.check_count(self.initial.count)

@@ -76,7 +76,10 @@ class Dilemma(Model[DilemmaScenario]):
 
     @property
     def connectivity(self) -> int:
-        return game_of(self.scenario).neighbours
+        return self.scenario.neighbours
+
+    def spread(self, frame: Cell, open_plane: bool) -> Cell | None:
+        return (self.scenario.generations,) * 2 if self.scenario.timing == "synchronous" else None
 
     def level(self, populations: Counts) -> NDArray[np.float64]:
         """The cooperators' share of the players, and 0 where there are none."""

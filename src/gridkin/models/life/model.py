@@ -1,5 +1,6 @@
 """Life behind the model interface."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
@@ -49,7 +50,7 @@ class Life(Model[LifeScenario]):
             alive[block.region] = True
         endowed = endow(alive, scenario)
         # State codes from a file keep their genomes, unless `initial` gives others.
-        if given is not None and not initial.shares and initial.active_genes is None:
+        if given is not None and given.dtype != bool and not initial.shares and initial.active_genes is None:
             state: State = given.astype(np.uint32)
         else:
             state = endowed.astype(np.uint32) if blocks else endowed
@@ -79,6 +80,20 @@ class Life(Model[LifeScenario]):
     @property
     def mutates(self) -> bool:
         return self.scenario.mutation > 0
+
+    def spread(self, frame: Cell, open_plane: bool) -> Cell | None:
+        """A cell in each generation, or two where cells may move before they breed.
+
+        On the open plane, a rule without B1, B2, S4 and S5 needs two generations to pass each diagonal, as in Conway's
+        proof of the speed limit: the pattern stays in a diamond around its frame, whose corners travel at half speed.
+        """
+        generations = self.scenario.generations
+        if not self.deterministic(np.array([[0, *self.start_codes()]], np.uint32)):
+            return 2 * generations, 2 * generations
+        if open_plane and re.fullmatch("B[3-8]*/S[0-36-8]*", str(self.scenario.rule)):
+            down, across = (min(generations, (generations + 1) // 2 + side // 2) for side in reversed(frame))
+            return down, across
+        return generations, generations
 
     @property
     def last_code(self) -> int:
