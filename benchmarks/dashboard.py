@@ -1,20 +1,21 @@
 """`python -m benchmarks.dashboard [--minutes 10] [--brief]`: the dashboard's speed and memory, in headless Chromium."""
 
 import argparse
-import itertools
 import os
 import random
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import Tab, chromium, record, serving, ten_boards
+from tests.dashboard.driving import QUIET, Tab, chromium, free_port, listening, record, serving, ten_boards
 
 # From the slider's event until the browser has painted the new picture, with a hand's pause between moves.
 SEEK = """async (generations) => {
@@ -91,28 +92,43 @@ def speeds(open_tab, last, seconds):
         tab.page.close()
 
 
-def memory(open_tab, server, minutes):
+@contextmanager
+def unwatched(browser_type, server, folder, start):
+    """A Chromium of its own, left playing with no driver attached: a driver makes it keep a copy of every response."""
+    port = free_port()
+    flags = [*QUIET, "--headless", "--no-first-run", "--window-size=1440,1000", f"--user-data-dir={folder / str(port)}"]
+    flags += [f"--remote-debugging-port={port}", *["--no-sandbox"] * (os.geteuid() == 0), "about:blank"]
+    with listening([shutil.which("chromium"), *flags], port, stderr=subprocess.DEVNULL) as own:
+
+        def generation():
+            with closing(browser_type.connect_over_cdp(own.url)) as browser:
+                page = next(page for page in browser.contexts[0].pages if page.url.startswith(server.url))
+                return int(page.locator(".gk-root").get_attribute("data-generation"))
+
+        with closing(browser_type.connect_over_cdp(own.url)) as browser:
+            start(lambda path: Tab(browser.contexts[0], f"{server.url}/{path}"))
+        yield psutil.Process(own.process.pid), generation
+
+
+def memory(browser_type, server, folder, minutes):
     """A replay and a lab play at once. The first tenth of the time is a warm-up, in which the checkpoints fill."""
-
-    def megabytes(processes):
-        return sum(process.memory_full_info().uss for process in processes) / 2**20
-
-    tabs = [play(open_tab("replay?run=long.nc").at(0), "Play", 30), play(lab(open_tab, "life"), "Start", 60)]
-    readings = []
-    for _ in range(20):
-        tabs[0].page.wait_for_timeout(3000 * minutes)
-        browser = [child for child in psutil.Process().children(recursive=True) if "chrom" in child.name()]
-        readings.append((megabytes([psutil.Process(server.process.pid)]), megabytes(browser)))
-    reached = " and ".join(f"{int(tab.stage.get_attribute('data-generation')):,}" for tab in tabs)
-    for name, values in zip(("Server", "Browser"), zip(*readings[2:], strict=True), strict=True):
-        thirds = " → ".join(f"{statistics.median(values[first : first + 6]):.0f}" for first in (0, 6, 12))
-        yield (
-            f"{name} memory in thirds of {minutes:g} minutes of play, to generations {reached}",
-            f"{thirds} MB",
-            "flat",
-        )
-    for tab in tabs:
-        tab.page.close()
+    starts = {
+        "Browser memory in replay": lambda open_tab: play(open_tab("replay?run=long.nc").at(0), "Play", 30),
+        "Browser memory in the lab": lambda open_tab: play(lab(open_tab, "life"), "Start", 60),
+    }
+    with ExitStack() as stack:
+        browsers = {name: stack.enter_context(unwatched(browser_type, server, folder, s)) for name, s in starts.items()}
+        watched = {"Server memory": (psutil.Process(server.process.pid), None), **browsers}
+        readings = {name: [] for name in watched}
+        for _ in range(20):
+            time.sleep(3 * minutes)
+            for name, (process, _) in watched.items():
+                family = [process, *process.children(recursive=True)]
+                readings[name].append(sum(one.memory_full_info().uss for one in family) / 2**20)
+        for name, (_, generation) in watched.items():
+            thirds = " → ".join(f"{statistics.median(readings[name][first : first + 6]):.0f}" for first in (2, 8, 14))
+            reached = f", over {generation():,} generations" if generation else ""
+            yield f"{name}, in thirds of {minutes:g} minutes of play", f"{thirds} MB{reached}", "flat"
 
 
 def ten_tabs(open_tab):
@@ -162,7 +178,8 @@ def table(folder, minutes, brief):
             def open_tab(path):
                 return Tab(context, f"{server.url}/{path}")
 
-            yield from itertools.chain(speeds(open_tab, last, seconds), memory(open_tab, server, minutes))
+            yield from speeds(open_tab, last, seconds)
+            yield from memory(browser.browser_type, server, folder, minutes)
             yield from ten_tabs(open_tab)
         yield from listing(context, folder / "study", in_study=True)
         yield from listing(context, folder / "loose", in_study=False)
@@ -176,6 +193,6 @@ if __name__ == "__main__":
     if not shutil.which("chromium"):
         parser.exit(1, "chromium is not on PATH\n")
     print("| Measure | Result | Target |\n|---|---|---|")
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for row in table(Path(scratch), options.minutes, options.brief):
             print(f"| {' | '.join(row)} |", flush=True)

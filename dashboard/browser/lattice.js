@@ -15,7 +15,7 @@ function line(from, to) {
   );
 }
 
-/** Browsers hoard the data URLs that plotly's heatmap and image traces make for each frame. A blob can be let go. */
+/** plotly's heatmap and image traces copy each frame through a canvas. A blob is drawn as it is, and can be let go. */
 async function decoded(dataUrl) {
   const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
   const bytes = new Uint8Array(text.length);

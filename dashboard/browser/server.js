@@ -8,8 +8,7 @@ const here = (path) => new URL(path, import.meta.url).href;
 
 await Promise.all([
   load("script", { src: here("../plotly.js") }),
-  load("link", { rel: "stylesheet", href: here("stage.css") }),
-  load("link", { rel: "stylesheet", href: here("panels.css") }),
+  ...["stage", "inspector", "panels"].map((name) => load("link", { rel: "stylesheet", href: here(`${name}.css`) })),
 ]);
 export const Plotly = window.Plotly;
 

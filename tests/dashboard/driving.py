@@ -15,6 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from gridkin.history.recording import record_to_file
 from gridkin.scenarios import resolve
 
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE = 90  # seconds: the first use of a model compiles its kernels
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -36,9 +37,7 @@ def free_port():
 
 
 @contextmanager
-def serving(*words, module="gridkin", port_option="--port", **options):
-    port = free_port()
-    command = [sys.executable, "-m", module, *map(str, words), port_option, str(port)]
+def listening(command, port, **options):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
         try:
             deadline = time.monotonic() + PATIENCE
@@ -46,19 +45,23 @@ def serving(*words, module="gridkin", port_option="--port", **options):
                 with socket.socket() as probe:
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
-                assert process.poll() is None, "the dashboard stopped"
-                assert time.monotonic() < deadline, "the dashboard did not start"
+                assert process.poll() is None, f"{command} stopped"
+                assert time.monotonic() < deadline, f"{command} did not start"
                 time.sleep(0.05)
             yield Server(f"http://127.0.0.1:{port}", process)
         finally:
             process.terminate()
 
 
+def serving(*words, module="gridkin", port_option="--port", **options):
+    port = free_port()
+    return listening([sys.executable, "-m", module, *map(str, words), port_option, str(port)], port, **options)
+
+
 @contextmanager
 def chromium(path):
     with sync_playwright() as playwright:
-        quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 class Tab:

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -46,9 +47,6 @@ def launch(folder: Path, port: int | None = None, run: Path | None = None) -> No
         raise Refusal(f"{folder}: not a folder; to open one cube, use `gridkin replay`")
     arguments = [str(folder.resolve())]
     if run is not None:
-        from gridkin.storage.cube import Cube
-
-        Cube(run).close()
         run = run.resolve()
         root = folder.resolve() if run.is_relative_to(folder.resolve()) else run.parent
         arguments = [str(root), run.relative_to(root).as_posix()]
@@ -59,7 +57,9 @@ def launch(folder: Path, port: int | None = None, run: Path | None = None) -> No
         threading.Thread(target=_open_browser, args=[port], daemon=True).start()
     sys.dont_write_bytecode = True  # Streamlit imports the app from inside the installed package
     options = [f"--server.address={_LOOPBACK}", f"--server.port={port}"]
-    streamlit(["run", str(ROOT / "dashboard" / "app.py"), *options, "--", *arguments], standalone_mode=False)
+    words = ["run", str(ROOT / "dashboard" / "app.py"), *options, "--", *arguments]
+    with suppress(KeyboardInterrupt), streamlit.make_context("streamlit", words) as context:
+        streamlit.invoke(context)
 
 
 def dashboard(
