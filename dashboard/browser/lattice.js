@@ -1,9 +1,10 @@
 // One lattice, drawn by plotly as a layout image. It turns the pointer into cells, and leaves what they mean to the stage.
 
-import { button, counted, element, fill, icon, legend } from "./dom.js";
+import { button, counted, element, fill, icon, legend, pause } from "./dom.js";
 import { Plotly } from "./server.js";
 
 const GRID_FROM = 7; // pixels a cell
+const LOADED_BY = 2000; // milliseconds; a lattice that is out of sight loads nothing
 const DRAG_FROM = 4; // pixels
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
@@ -69,7 +70,9 @@ export class Lattice {
     this.field.ariaLabel = `Generation ${view.generation}. ${counts}`;
     this.node.style.setProperty("--aspect", view.size[1] / view.size[0]);
     fill(this.legend, view.twin ? [] : view.legend, legend);
+    const loaded = new Promise((resolve) => this.plot.addEventListener("load", resolve, { capture: true, once: true }));
     await this.draw();
+    await Promise.race([loaded, pause(LOADED_BY)]);
     if (before) URL.revokeObjectURL(before.src);
   }
 

@@ -98,13 +98,13 @@ class Stage {
       if (verb !== "paint") this.wanted = generation;
       this.revision = revision;
     }
-    await this.refresh();
     if (verb !== "paint") this.rerun(revision);
+    await this.refresh();
   }
 
   /** The generation has stopped moving, and the options may have been others in this one. */
   rest() {
-    if (!this.closed && this.frame?.era !== this.era) this.rerun((this.era = this.frame.era));
+    if (!this.closed && this.frame && this.frame.era !== this.era) this.rerun((this.era = this.frame.era));
   }
 
   // What the server answers
@@ -139,11 +139,11 @@ class Stage {
   }
 
   /** The form has changed the board. A click on Step or Start may be what sent the form's field, and still counts. */
-  catchUp({ revision, generation }) {
+  catchUp({ revision, generation, era }) {
     const { playing } = this.transport;
     if (generation === 0 && performance.now() - playing?.since > 1000) this.transport.stop();
     const stepping = !playing && this.wanted === this.frame?.generation + 1;
-    [this.revision, this.wanted] = [revision, generation];
+    [this.revision, this.wanted, this.era] = [revision, generation, era];
     if (stepping) this.seek(generation + 1);
   }
 
@@ -157,7 +157,6 @@ class Stage {
   async show(frame) {
     if (String(frame.views[0].size) !== String(this.frame?.views[0].size))
       [this.window, this.chosen] = [[0, 0, 1], null];
-    if (!this.frame) this.era = frame.era;
     this.frame = frame;
     while (this.lattices.length < frame.views.length) {
       this.lattices.push(new Lattice(this, this.lattices.length));

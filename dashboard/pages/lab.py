@@ -18,7 +18,8 @@ def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, An
         with refusals_noted():
             change(st.session_state[key])
 
-    st.session_state[key] = value
+    if st.session_state.get(key, ...) != value:  # setting it again would wipe out what is being typed
+        st.session_state[key] = value
     return {"key": key, "on_change": on_change}
 
 
