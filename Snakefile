@@ -22,6 +22,12 @@ wildcard_constraints:
     batch="[0-9a-f]{20}",
 
 
+onstart:
+    # The limit on jobs a second is for clusters. Its timers multiply as jobs finish, and end up taking a core.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 rule all:
     input:
         OUT / ".work/checked",

@@ -65,6 +65,22 @@ def test_a_settled_run_stops_costing_steps(name, monkeypatch):
     assert 0 < sum(steps) < 1000
 
 
+@pytest.mark.parametrize("update", ["best", "fermi", "replicator", "proportional"])
+@pytest.mark.parametrize(
+    ("initial", "payoff"),
+    [
+        ({"background": "cooperator", "cells": [[4, 4]]}, {}),  # cooperators may fall
+        ({"blocks": [{"at": [2, 2], "size": 4}]}, {"T": 0}),  # defectors may fall
+        ({"background": "empty", "cells": [[4, 4]]}, {}),
+    ],
+)
+def test_a_lattice_is_frozen_only_if_nothing_can_change(update, initial, payoff):
+    keys = {"model": "dilemma", "size": 9, "generations": 1, "update": update, "timing": "random_sequential"}
+    model = resolve(keys | {"initial": initial, "payoff": payoff}).model
+    assert not model.stepper(model.start(None), 1).frozen()
+    assert model.stepper(np.ones((9, 9), np.uint8), 1).frozen()
+
+
 def test_edits_show_in_their_generation_and_wake_a_settled_run():
     scenario = resolve({"model": "dilemma", "generations": 103, "initial": {"background": "defector"}}).scenario
     block = [[y, x, 1] for y in (9, 10) for x in (9, 10)]

@@ -86,6 +86,7 @@ def test_genomes(name):
         row = summary.sel(generation=generation)
         assert shares.sel(generation=generation).to_series().loc[lambda share: share > 0].to_dict() == expected
         assert (row.richness, row.leading_share) == (len(expected), max(expected.values()))
+        assert expected[resolve(EVERY_KIND[name]).model.name_of(int(row.leading_genome))] == row.leading_share
         assert row.shannon_diversity == pytest.approx(-sum(p * math.log(p) for p in expected.values()))
         assert row.gene_frequency.values == pytest.approx((np.array(genomes) > 0).mean(axis=0))
         assert row.gene_level.values == pytest.approx(np.mean(genomes, axis=0))
@@ -119,6 +120,14 @@ def test_unrecorded_generations_can_be_measured(name):
         return gridkin.summarize(gridkin.simulate(EVERY_KIND[name] | {"record_every": record_every}), **options)
 
     assert summary(7, every=5).equals(summary(5))
+
+
+def test_a_fork_is_measured_with_the_payoffs_of_its_time():
+    history = gridkin.simulate(
+        {"model": "dilemma", "boundary": "periodic", "generations": 1, "initial": {"cooperators": 1}}
+    )
+    fork = gridkin.extend(history, to=2, changes={"payoff.R": 2})
+    assert gridkin.summarize(fork).mean_payoff.sel(player="all").values.tolist() == [9, 18, 18]
 
 
 def test_an_empty_lattice_has_a_summary(tmp_path, cli):

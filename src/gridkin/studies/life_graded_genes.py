@@ -38,7 +38,7 @@ def claims(runs: Ensemble) -> list[Claim]:
         between(
             f"Levels by which genes 2 and 3 lead genes 0, 1, 4, 5 and 6, {name}",
             "ours",
-            "green might win",
+            "an open question",
             lead(group),
             low=2,
         )
