@@ -15,4 +15,4 @@ vary:
       B36/S23: {rule: {0: B3/S23, 500: B36/S23, 1500: B3/S23}}
       B3/S12: {rule: {0: B3/S23, 500: B3/S12, 1500: B3/S23}}
       B3/S345: {rule: {0: B3/S23, 500: B3/S345, 1500: B3/S23}}
-replicates: 16
+replicates: 20

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 from gridkin.errors import Refusal
@@ -22,11 +23,15 @@ def cores(wanted: int | None = None) -> int:
     return wanted
 
 
+@cache
+def _reuse_pages() -> None:
+    """Freeing one large block teaches glibc to keep smaller ones, and not to fault in new pages for every frame."""
+    bytes(30 * 2**20)
+
+
 def over_frames(work: Callable[[Item], Result], items: Iterable[Item], cells: int, threads: int) -> Iterator[Result]:
     """Like `map`, for work on frames of `cells` cells. Small frames do not repay a thread; large ones need memory."""
-    # Freeing one large block teaches glibc to keep smaller ones, and not to fault in new pages for every frame.
-    if cells >= _FEWEST_CELLS:
-        bytes(30 * 2**20)
+    _reuse_pages()
     threads = min(threads, _MOST_CELLS // cells)
     if threads <= 1 or cells < _FEWEST_CELLS:
         yield from map(work, items)

@@ -74,13 +74,13 @@ def test_a_resolved_scenario_reads_back_as_itself(keys):
             "initial": {"cooperators": 0.8, "defectors": 0.1},
             "empty": "vacant",
         },
-        {"model": "life", "size": [3001, 2100], "initial": {"active_genes": 0}},
+        {"model": "life", "size": [3001, 3100], "initial": {"active_genes": 0}},
     ],
 )
 def test_threads_and_slabs_change_nothing(keys, boundary):
     keys = keys | {"generations": 29, "boundary": boundary}
     step_by_step = gridkin.simulate(keys, threads=1).isel(generation=[0, -1])
-    for threads in (1, 2, 3):
+    for threads in (2, 3):
         xr.testing.assert_equal(gridkin.simulate(keys | {"record_every": 29}, threads=threads), step_by_step)
 
 

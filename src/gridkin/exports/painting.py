@@ -69,4 +69,4 @@ def as_image(picture: Picture, scale: int = 1) -> Image.Image:
 
 def png_effort(image: Image.Image) -> int:
     """zlib's usual level is slow on a large lattice of noise, and gains little there."""
-    return 6 if image.width * image.height <= 2**20 else 1
+    return 6 if image.width * image.height <= 2**16 else 1

@@ -34,7 +34,14 @@ def as_typed(value: object) -> Fraction:
         if max(abs(int(value.numerator)), int(value.denominator)) < 10**140:
             return Fraction(int(value.numerator), int(value.denominator))
         raise ValueError("the number has too many digits")
-    text = str(value).strip().replace("−", "-") if isinstance(value, str | numbers.Number) else ""
+    if not isinstance(value, str | numbers.Number):
+        raise ValueError(f"expected a number, not {shown(value)}")
+    return _from_text(str(value))
+
+
+@lru_cache(maxsize=4096)  # a sweep reads the same few numbers for every run
+def _from_text(value: str) -> Fraction:
+    text = value.strip().replace("−", "-")
     if match := re.fullmatch(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", text):
         if (divisor := Fraction(match[2] or 1)) == 0:
             raise ValueError(f"{shown(value)} divides by zero")

@@ -55,9 +55,11 @@ def scatter(seed: int, height: int, width: int, first: float, either: float) -> 
     """A lattice whose cells are 1 with chance `first`, 1 or 2 with chance `either`, and else 0."""
     key = stream(seed, 0, OCCUPANCY)
     cells = np.empty(height * width, np.uint8)
+    # The same test as with `uniform`, in whole numbers, which vectorise.
+    below_first, below_either = np.int64(np.ceil(first * 2.0**53)), np.int64(np.ceil(either * 2.0**53))
     for cell in range(cells.size):
-        chance = uniform(draw(key, cell))
-        cells[cell] = 2 * (chance < either) - (chance < first)
+        dice = np.int64(draw(key, cell) >> np.uint64(11))
+        cells[cell] = 2 * (dice < below_either) - (dice < below_first)
     return cells.reshape(height, width)
 
 

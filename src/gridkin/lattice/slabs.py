@@ -1,4 +1,4 @@
-"""Running a synchronous kernel on a large lattice: slab by slab, on several threads, to the same result."""
+"""Running a synchronous kernel on a large lattice: in slabs, one for each thread, to the same result."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +12,9 @@ from gridkin.lattice.geometry import Counts
 # Runs (rows, wrap them?, first counted row, end of counted rows, generations) in place; returns counts by generation.
 Kernel = Callable[[NDArray[Any], bool, int, int, int], Counts]
 
-_SLAB_BYTES = 2**21  # small enough to stay in the cache from one generation to the next
-_LEAST_WORK = 2**22  # bytes times generations: less does not repay the copies and the threads
+# Less than these does not repay the copies and the threads.
+_LEAST_SPAN = 4  # generations
+_LEAST_WORK = 2**23  # bytes times generations
 
 
 def aligned(rows: int, columns: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -31,9 +32,9 @@ def advance(run: Kernel, rows: NDArray[Any], reach: int, periodic: bool, generat
     cross that margin.
     """
     height = len(rows) - 2 * reach
-    count = threads * -(-rows.nbytes // (_SLAB_BYTES * threads))
+    count = max(1, min(threads, height // (reach * 16 * _LEAST_SPAN)))
     span = min(generations, height // (count * reach * 16))  # margins add an eighth at most
-    if count == 1 or span < 4 or rows.nbytes * span < _LEAST_WORK:
+    if count == 1 or span < _LEAST_SPAN or rows.nbytes * span < _LEAST_WORK:
         return run(rows, periodic, reach, reach + height, generations)
 
     edges = np.linspace(0, height, count + 1).astype(int)
@@ -51,7 +52,7 @@ def advance(run: Kernel, rows: NDArray[Any], reach: int, periodic: bool, generat
         return counts
 
     parts = []
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(count) as pool:
         for done in range(0, generations, span):
             steps = [min(span, generations - done)] * count
             parts.append(np.sum(list(pool.map(run_slab, edges[:-1], edges[1:], steps)), axis=0))

@@ -199,9 +199,12 @@ class Model(ABC, Generic[Keys]):
         return [kind.name for kind in self.kinds].index(name)
 
     def kinds_of(self, state: State) -> NDArray[np.uint8]:
-        if self.last_code >= len(self.kinds):
-            state = state.clip(0, len(self.kinds) - 1)
-        return state.astype(np.uint8, copy=False)
+        if self.last_code < len(self.kinds):
+            return state.astype(np.uint8, copy=False)
+        kinds: NDArray[np.uint8] = (state != 0).view(np.uint8)
+        for code in range(2, len(self.kinds)):
+            kinds += state >= code
+        return kinds
 
     # Measuring
 

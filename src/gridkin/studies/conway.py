@@ -53,6 +53,6 @@ def claims(runs: Ensemble) -> list[Claim]:
             int(np.flatnonzero(alive != alive[-1])[-1]) + 1,
         ),
         exactly("Its final population", "read", CELLS, int(alive[-1])),
-        # Four standard errors are 0.0003, and the source gives three digits.
-        near("Density of a soup's ash", "read", ASH, runs.where({"sweep": "soups"}).mean("level"), 0.0004),
+        # Four standard errors are 0.0004, and the source gives three digits.
+        near("Density of a soup's ash", "read", ASH, runs.where({"sweep": "soups"}).mean("level"), 0.0005),
     ]

@@ -36,6 +36,6 @@ def claims(runs: Ensemble) -> list[Claim]:
             between(f"{SHARE.capitalize()} at r = 0.6 with {words}", "second-hand", "below 1 − r", at[name], high=0.4)
             for name, words in NEIGHBOURS.items()
         ),
-        # Four standard errors are 0.006, and our own value is pinned to two digits.
-        near("Its value with four neighbours", "second-hand", REPORTED, at["von_neumann"], 0.012, ours=OURS),
+        # Four standard errors are 0.005, and our own value is pinned to two digits.
+        near("Its value with four neighbours", "second-hand", REPORTED, at["von_neumann"], 0.01, ours=OURS),
     ]

@@ -33,5 +33,6 @@ def claims(runs: Ensemble) -> list[Claim]:
         between(
             f"{SHARE.capitalize()} at r = 0.01", "recalled", "they persist", runs.where({"r": 0.01}).mean(), low=0.3
         ),
-        near("The r at which cooperators die out", "recalled", RECALLED, _threshold(runs)[0], 0.002),
+        # Four standard errors are 0.0005, and a straight line from these points overshoots by about 0.0002.
+        near("The r at which cooperators die out", "recalled", RECALLED, _threshold(runs)[0], 0.0007),
     ]

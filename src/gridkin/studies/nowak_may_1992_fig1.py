@@ -37,7 +37,7 @@ def claims(runs: Ensemble) -> list[Claim]:
     return [
         between("Fraction of cooperators at T = 1.77", "read", "0.7 to 0.95", web.mean(), *WEB),
         between("Share of cells that change in a step at T = 1.77", "read", "nearly static", in_web, high=0.05),
-        # Four standard errors are 0.003, and edges a lattice of this size add about as much.
-        near("Fraction of cooperators at T = 1.85", "read", 0.318, chaos.mean(), 0.006),
+        # Four standard errors are 0.0015, the paper gives three digits, and edges add 0.0025 more than at 400 x 400.
+        near("Fraction of cooperators at T = 1.85", "read", 0.318, chaos.mean(), 0.0045),
         between("Share of cells that change in a step at T = 1.85", "read", "chaotic", in_chaos, low=0.15),
     ]

@@ -24,6 +24,6 @@ def claims(runs: Ensemble) -> list[Claim]:
     return [
         between("The lowest fraction of cooperators, early on", "read", "a dip", dip, high=0.1),
         between("The highest fraction after the dip", "read", "an overshoot", peak, low=0.35),
-        # Four standard errors are 0.001; the paper's argument is approximate, and it gives three digits.
+        # Four standard errors are 0.0007; the paper's argument is approximate, and it gives three digits.
         near("The fraction at which cooperators settle", "read", CHAOTIC_SHARE, runs.mean(), 0.0015),
     ]

@@ -34,7 +34,9 @@ def claims(runs: Ensemble) -> list[Claim]:
     harmony = by_replicate("`payoff.T` < 1 and `payoff.S` > 0")
     lead = mean_of(dilemmas["best"] - dilemmas["replicator"])
     return [
-        between("The lead of `best` in mild Prisoner's Dilemmas", "abstract", "the rule matters", lead, low=0.2),
+        between(
+            "The lead of imitating the best in mild Prisoner's Dilemmas", "abstract", "the rule matters", lead, low=0.2
+        ),
         between(
             "Cooperators in harmony games, by the replicator rule",
             "ours",

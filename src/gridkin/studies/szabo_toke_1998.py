@@ -54,8 +54,9 @@ def claims(runs: Ensemble) -> list[Claim]:
         between(
             "The largest fall between them, in a step of 0.05", "abstract", "continuous", mean_of(steps), high=0.35
         ),
+        # Four standard errors are 0.0016, and a straight line from these points may overshoot by 0.002.
         *(
-            near(f"{_in_words(name)}: the threshold", "recalled", value, _threshold(runs, name)[0], 0.006)
+            near(f"{_in_words(name)}: the threshold", "recalled", value, _threshold(runs, name)[0], 0.004)
             for name, value in RECALLED.items()
         ),
     ]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 Columns = dict[str, NDArray[Any]]
-_ROWS = 2**18  # read at once
+_ROWS = 2**16  # read at once
 
 
 class Summary:

@@ -23,7 +23,7 @@ from gridkin.models.dilemma.game import COOPERATOR, DEFECTOR, EMPTY, PER_KIND, G
 
 Bytes = NDArray[np.uint8]
 LANES, MISSING, GHOSTS = 32, 16, 2
-BAND, BAND_WITH_GAPS = 25, 15  # rows; with empty cells, as many as half a byte can count
+BAND, BAND_WITH_GAPS = 20, 15  # rows; with empty cells, as many as half a byte can count
 PAGES, FIRST_COOPERATOR = 6, 48
 # Rows of the table, each of 16 entries given twice. The pages of ranks come first.
 OFFSETS, FULL_COOPERATOR, FULL_DEFECTOR, LAST_STRIP, OTHER_STRIPS = range(PAGES, PAGES + 5)

@@ -20,7 +20,7 @@ from gridkin.models.life.rules import CONWAY_BITS, as_bits, stretches
 
 Words = NDArray[np.uint64]
 LANES = 4
-BAND = 32  # rows: few enough to be in the cache still when the next strip reads them
+BAND = 24  # rows: few enough to be in the cache still when the next strip reads them
 
 
 @inline
