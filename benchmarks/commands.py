@@ -17,7 +17,8 @@ FILES = {
     "from-rle": "model: life\ngenerations: 0\ninitial: {file: soup.rle}",
     "from-csv": "model: life\ngenerations: 0\ninitial: {file: soup.csv}",
     "vast": "model: dilemma\nsize: 16384\ngenerations: 20\nrecord_every: 20",
-    "many": "scenario: {model: dilemma, size: 50, generations: 100}\nvary: {payoff.T: {from: 1.01, to: 2, step: 0.01}}\nreplicates: 20",
+    "many": "scenario: {model: dilemma, size: 50, generations: 100}\n"
+    "vary: {payoff.T: {from: 1.01, to: 2, step: 0.01}}\nreplicates: 20",
     "plan": "scenario: {model: dilemma, size: 50, generations: 100}\n"
     "vary: {payoff.T: {from: 1.001, to: 2, step: 0.001}, payoff.S: {from: 0.01, to: 1, step: 0.01}}",
 }
@@ -52,8 +53,7 @@ WORK = {
     "`run`, 16,384², 20 generations": "run vast.yaml -o vast.nc",
     "`reproduce`, 2,000 runs of 50² for 100 generations": "reproduce many.yaml",
     "`reproduce` again, with nothing to do": "reproduce many.yaml",
-    "`reproduce --dry-run`, 100,000 runs, all different": "reproduce plan.yaml --dry-run",
-    "planning those, through Snakemake": "reproduce plan.yaml --snakemake=--dry-run",
+    "planning 100,000 runs, all different, through Snakemake": "reproduce plan.yaml --snakemake=--dry-run",
 }
 
 

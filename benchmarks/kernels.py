@@ -1,4 +1,4 @@
-"""gridkin beside hand-tuned C, Golly, a NumPy script and Mesa. The two sides of a row take turns, and medians are shown."""
+"""gridkin beside hand-tuned C, Golly, a NumPy script and Mesa. The two sides of a row take turns; it shows medians."""
 
 import os
 import shutil
@@ -33,7 +33,7 @@ AGAINST_C: dict[str, tuple[dict[str, Any], float, dict[int, int]]] = {
     "fermi": (FERMI, 1.5e8, {200: 2, 1000: 2, 1024: 2}),
     "genomes": (GENOMES, 9e7, {256: 4, 1000: 3, 1024: 3}),
 }
-# Each of these stays in motion, so that no run ends early.
+_IN_MOTION = 1000  # generations: none of these settles sooner, and so none ends early
 VARIANTS: dict[str, dict[str, Any]] = {
     "`best`, fixed edges": BEST | {"boundary": "fixed"},
     "`best`, four other payoffs, fixed edges": BEST
@@ -42,9 +42,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "`best`, 2% of cells vacant": BEST | {"empty": "vacant", "initial": {"cooperators": 0.88, "defectors": 0.1}},
     "`best`, sequential": BEST | {"timing": "random_sequential", "payoff": {"T": 1.55}},
     **{
-        f"`{update}`, {timing.removeprefix('random_')}": BEST
-        | {"update": update, "timing": timing, "payoff": {"T": 1.3}}
-        for update in ("fermi", "replicator", "proportional")
+        f"`{update}`, {timing.removeprefix('random_')}": BEST | {"update": update, "timing": timing, "payoff": {"T": t}}
+        for update, t in (("fermi", 1.3), ("replicator", 1.3), ("proportional", 1.45))
         for timing in ("synchronous", "random_sequential")
     },
     "Life, no gene, B36/S23": CONWAY | {"rule": "B36/S23"},
@@ -167,6 +166,6 @@ def variants(folder: Path) -> Iterator[str]:
             _ours(keys, 30, 1)
             rates = []
             for size in (150, 1500):
-                generations = max(10, round(_ours(keys, size, 10**8 // size**2) / size**2))
-                rates.append(_rate(_ours(keys, size, generations)))
+                wanted = max(10, round(_ours(keys, size, min(_IN_MOTION, 10**8 // size**2)) / size**2 / 2))
+                rates.append(_rate(_ours(keys, size, min(wanted, _IN_MOTION), max(1, wanted // _IN_MOTION))))
             yield f"| {name} | {' | '.join(rates)} |"

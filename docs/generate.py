@@ -1,4 +1,4 @@
-"""Write the files that are derived from others: `make docs`. The tests check that those in `from_sources` are current."""
+"""Write the files that are derived from others: `make docs`. A test checks those in `from_sources`."""
 
 import json
 import subprocess
@@ -121,6 +121,10 @@ def main(results: Path = ROOT / "results") -> None:
         with Image.open(results / study.name / "figure.png") as image:
             image.thumbnail((1100, 2000))
             image.convert("RGB").save(ROOT / f"docs/images/{study.name}.webp", quality=85)
+    with Image.open(results / "nowak-may-1992-fig3/figure.png") as image:  # its row of lattices, for the README
+        image.crop((0, 0, image.width, image.width * 36 // 100)).convert("RGB").save(
+            ROOT / "docs/images/kaleidoscope.webp", quality=90
+        )
 
 
 if __name__ == "__main__":

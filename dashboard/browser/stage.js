@@ -116,6 +116,7 @@ class Stage {
     const slow = setTimeout(() => this.status.hidden && this.report("Working"), 600);
     const frame = await this.ask("frame", wanted);
     clearTimeout(slow);
+    await this.showing;
     if (this.closed) return;
     if (frame.remaining) {
       if (this.job?.wanted !== wanted) this.job = { wanted, size: 0 };
@@ -135,7 +136,8 @@ class Stage {
     if (frame.revision < this.revision) return void this.refresh();
     if (frame.revision > this.revision) this.catchUp(frame);
     if (choices === JSON.stringify(this.choices)) this.choices = { colouring: frame.colouring, genome: frame.genome };
-    await this.show(frame);
+    this.showing = this.show(frame).catch(reportError);
+    if (!this.transport.playing) await this.showing; // in playback, the next frame is fetched meanwhile
   }
 
   /** The form has changed the board. A click on Step or Start may be what sent the form's field, and still counts. */

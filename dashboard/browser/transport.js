@@ -83,7 +83,7 @@ export class Transport {
       then = now;
       const step = Math.floor(owed);
       owed -= step;
-      // One frame is fetched while the one before is painted. A hidden tab paints nothing, and so rests.
+      // A hidden tab paints nothing, and so rests.
       if (step) await Promise.all([stage.seek(stage.wanted + step), new Promise(requestAnimationFrame)]);
       else await pause(Math.min(50, (1000 * (1 - owed)) / speed));
     }
