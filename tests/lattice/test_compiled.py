@@ -29,6 +29,20 @@ def test_an_edit_to_a_callee_in_another_file_is_not_hidden_by_the_cache(tmp_path
     assert not list(tmp_path.glob("__pycache__/*.nb?"))
 
 
+def test_kernels_declared_in_several_threads_at_once_are_all_cached_in_their_folder(tmp_path):
+    (tmp_path / "racing.py").write_text("""
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from gridkin.lattice.compiled import kernel
+sys.setswitchinterval(1e-6)
+with ThreadPoolExecutor(4) as pool:
+    print(*{Path(made.stats.cache_path).parents[1].name for made in pool.map(kernel, [lambda: 1] * 2000)})
+""")
+    assert python("import racing", tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == "cache"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cache", "racing.py"]
+
+
 def test_a_processor_with_no_wide_vectors_gives_the_same_history(tmp_path):
     plain = python(RUN, tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="", NUMBA_CACHE_DIR=str(tmp_path))
     assert plain == python(RUN, tmp_path)

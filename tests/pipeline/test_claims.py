@@ -59,7 +59,7 @@ def test_one_bound_must_be_cleared_by_the_whole_interval():
 
 def test_only_claims_that_were_read_count_in_the_score():
     claims = [exactly("", "read", 1, 1), exactly("", "read", 1, 2), exactly("", "recalled", 1, 1)]
-    assert score(claims) == "1 of 2 claims read in the sources are reproduced (1 failed)"
+    assert score(claims) == "1 of 2 claims read in the sources are reproduced (failed: 1)"
 
 
 def test_text_stays_text_in_a_spreadsheet():

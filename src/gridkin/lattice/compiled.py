@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ import numba
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_DECORATING = threading.Lock()
 
 
 @cache
@@ -27,12 +29,14 @@ def _cache_folder(folder: Path) -> str:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached outside the package."""
-    # numba reads this setting as it decorates, and has no argument for it.
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename).parent)
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    finally:
-        numba.config.CACHE_DIR = before
+    folder = _cache_folder(Path(function.__code__.co_filename).parent)
+    # numba reads this setting as it decorates, and has no argument for it. Threads may import two models at once.
+    with _DECORATING:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+        finally:
+            numba.config.CACHE_DIR = before
 
 
 def _part(function: Function, forceinline: bool) -> Function:

@@ -111,8 +111,9 @@ def writing(path: Path, layout: Layout) -> Iterator[FileSink]:
                 file.close()
             raise
         file.close()
-    except RuntimeError as error:  # how both libraries report some failures to write
-        raise OSError(errno.ENOSPC if os.statvfs(path).f_bavail == 0 else errno.EIO, str(error)) from error
+    except (OSError, RuntimeError) as error:  # netCDF4 calls a full disk a lack of permission, or gives no cause
+        cause = errno.ENOSPC if os.statvfs(path.parent).f_bavail == 0 else getattr(error, "errno", errno.EIO)
+        raise OSError(cause, str(error)) from error
 
 
 class FileSource:

@@ -102,7 +102,7 @@ def between(
 def score(claims: list[Claim]) -> str:
     """The headline. Only claims checked against the text itself count."""
     read = [claim.verdict for claim in claims if claim.source == "read"]
-    others = ", ".join(f"{read.count(v)} {v}" for v in ("differs", "inconclusive", "failed") if v in read)
+    others = ", ".join(f"{v}: {read.count(v)}" for v in ("differs", "inconclusive", "failed") if v in read)
     return (
         f"{read.count('reproduced')} of {len(read)} claims read in the sources are reproduced"
         + f" ({others})" * bool(others)
