@@ -1,5 +1,6 @@
 """A board to paint and run. Its form is made from the model's typed keys."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -10,15 +11,22 @@ from gridkin.models import model_named, model_names
 from gridkin.viewing import limits
 from gridkin.viewing.options import Option, options_of
 
+ECHO_SECONDS = 2
+
 
 def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that make a widget show `value` whatever happened before, and pass what is entered to `change`."""
 
     def on_change() -> None:
+        # A rerun that was on its way when the value was overwritten brings the old one back, as if it were typed.
+        old, when = st.session_state.get(f"{key} was", (..., 0.0))
+        if st.session_state[key] == old and time.monotonic() - when < ECHO_SECONDS:
+            return
         with refusals_noted():
             change(st.session_state[key])
 
     if st.session_state.get(key, ...) != value:  # setting it again would wipe out what is being typed
+        st.session_state[f"{key} was"] = st.session_state.get(key, ...), time.monotonic()
         st.session_state[key] = value
     return {"key": key, "on_change": on_change}
 
