@@ -24,6 +24,7 @@ def test_each_stage_is_outdated_by_all_the_code_that_it_runs():
     inert = {
         "gridkin",
         "errors",
+        "signals",
         "limits",
         "threads",
         "bundle",

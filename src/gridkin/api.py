@@ -1,4 +1,7 @@
-"""The functions that `import gridkin` offers. Bad input raises `gridkin.Refusal`, a `ValueError`."""
+"""The functions that `import gridkin` offers. Bad input raises `gridkin.Refusal`, a `ValueError`.
+
+An `output` replaces a write-protected file, or a netCDF file of another kind, only with `force=True`.
+"""
 
 import os
 import warnings
@@ -19,9 +22,10 @@ from gridkin.history.timeline import Timeline
 from gridkin.history.verification import Verdict, verify_cube
 from gridkin.recipe import Recipe
 from gridkin.scenarios import load_scenario
-from gridkin.storage.atomic import check_target
+from gridkin.signals import keeping_ctrl_c
 from gridkin.storage.cube import Cube
 from gridkin.storage.netcdf import open_dataset
+from gridkin.storage.outputs import check_output
 from gridkin.summaries.reading import Summary
 from gridkin.summaries.summary import Options, summarize_in_memory, summarize_to_file
 from gridkin.threads import cores
@@ -34,10 +38,10 @@ def _origin(stored: Stored) -> Path | xr.Dataset:
     return stored if isinstance(stored, xr.Dataset) else Path(stored)
 
 
-def _target(output: PathLike | None, *inputs: Stored | None) -> Path | None:
+def _target(output: PathLike | None, *inputs: Stored | None, content: str | None = None, force: bool) -> Path | None:
     if output is not None:
         files = (given.encoding.get("source") if isinstance(given, xr.Dataset) else given for given in inputs)
-        check_target(Path(output), [Path(file) for file in files if file is not None])
+        check_output(Path(output), [Path(file) for file in files if file is not None], content=content, force=force)
     return None if output is None else Path(output)
 
 
@@ -53,6 +57,7 @@ def simulate(
     *,
     changes: Mapping[str, Any] | None = None,
     output: PathLike | None = None,
+    force: bool = False,
     threads: int | None = None,
 ) -> xr.Dataset:
     """Run a scenario, given as a dictionary or a YAML file, and return its cube.
@@ -63,7 +68,7 @@ def simulate(
     if not isinstance(scenario, Mapping | str | os.PathLike):
         raise Refusal(f"scenario: expected a dictionary or the path of a YAML file, not {shown(scenario)}")
     recipe, inputs = load_scenario(scenario if isinstance(scenario, Mapping) else Path(scenario), changes or {})
-    return _record(recipe, _target(output, *inputs), cores(threads))
+    return _record(recipe, _target(output, *inputs, content="cube", force=force), cores(threads))
 
 
 def summarize(
@@ -72,6 +77,7 @@ def summarize(
     connectivity: int | None = None,
     every: int | None = None,
     output: PathLike | None = None,
+    force: bool = False,
     threads: int | None = None,
 ) -> xr.Dataset:
     """Measure each recorded generation of a cube, and find how the run ends.
@@ -79,11 +85,11 @@ def summarize(
     Clusters join cells as the model's neighbourhood does, unless `connectivity` is 4 or 8. With `every`, it measures
     the multiples of that and the last generation, recomputing those that were not recorded.
     """
-    target = _target(output, cube)
-    with Cube(_origin(cube)) as opened:
+    target = _target(output, cube, content="summary", force=force)
+    with keeping_ctrl_c() as check, Cube(_origin(cube)) as opened:
         if target is None:
-            return summarize_in_memory(opened, Options(connectivity, every), cores(threads))
-        summarize_to_file(opened, target, Options(connectivity, every), cores(threads))
+            return summarize_in_memory(opened, Options(connectivity, every), cores(threads), check)
+        summarize_to_file(opened, target, Options(connectivity, every), cores(threads), check)
     return open_dataset(target)
 
 
@@ -128,12 +134,13 @@ def export(
     colouring: str | None = None,
     pick: str | None = None,
     scale: int | None = None,
+    force: bool = False,
 ) -> None:
     """Write one generation, by default the last, as `.rle`, `.cells`, `.csv`, `.npy` or `.png`.
 
     It warns of whatever the format cannot hold. `colouring`, `pick` (a genome) and `scale` (pixels a cell) are for PNG.
     """
-    _target(output, cube)
+    _target(output, cube, force=force)
     with Cube(_origin(cube)) as opened:
         look: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale}
         for loss in export_generation(opened, Path(output), generation=generation, threads=cores(), **look):
@@ -151,12 +158,13 @@ def replay(
     colouring: str | None = None,
     pick: str | None = None,
     scale: int | None = None,
+    force: bool = False,
 ) -> None:
     """Write generations `start` to `stop` as a `.gif`, an `.mp4` or one `.html` page, at `speed` frames a second.
 
     Without a `stride`, it shows the recorded generations.
     """
-    _target(output, cube)
+    _target(output, cube, force=force)
     with Cube(_origin(cube)) as opened:
         look: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "speed": speed}
         export_movie(opened, Path(output), start=start, stop=stop, stride=stride, threads=cores(), **look)
@@ -175,13 +183,14 @@ def extend(
     fork_at: int | None = None,
     changes: Mapping[str, Any] | None = None,
     output: PathLike | None = None,
+    force: bool = False,
     threads: int | None = None,
 ) -> xr.Dataset:
     """Continue a run to generation `to`, by default the one that its scenario asked for, and return the whole cube.
 
     It goes on from its last generation, or from `fork_at`, with the dotted keys in `changes` set from there on.
     """
-    target = _target(output, cube)
+    target = _target(output, cube, content="cube", force=force)
     with Cube(_origin(cube)) as opened:
         recipe, beginning = plan_extension(opened, to, fork_at, changes or {}, cores(threads))
         return _record(recipe, target, cores(threads), beginning)

@@ -1,10 +1,11 @@
 """What gridkin raises when it will not do what was asked."""
 
 import difflib
-import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+from gridkin.signals import exit_at_once, handling
 
 
 class Refusal(ValueError):
@@ -30,9 +31,9 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
 @contextmanager
 def as_command() -> Iterator[None]:
     """End the process with one line and status 2 on any failure that is not a bug."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # an exception removes half-written drafts
     try:
-        yield
+        with handling(exit_at_once):
+            yield
         return
     except Refusal as error:
         problem = str(error)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import gridkin
 from gridkin.errors import Refusal
 from gridkin.exports import text
 from gridkin.exports.stills import export_generation
@@ -84,7 +85,7 @@ def test_an_export_never_replaces_its_cube(run, tmp_path):
     cube = run()
     (link := tmp_path / "link.npy").symlink_to(cube.path)
     with pytest.raises(Refusal, match="its own input"):
-        export_generation(cube, link)
+        gridkin.export(cube.path, link)
 
 
 def test_a_full_disk_leaves_the_earlier_file_whole(run, tmp_path, monkeypatch):

@@ -87,7 +87,7 @@ def interrupted(folder, number):
     return process.returncode, message
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_a_partial_cube_that_extend_continues(tmp_path, number):
     status, message = interrupted(tmp_path, number)
     assert status == 128 + number

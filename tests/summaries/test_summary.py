@@ -4,6 +4,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -204,3 +205,18 @@ def test_a_cycle_is_not_claimed_before_the_last_change_of_rule_or_edit():
     assert outcome_of(gridkin.simulate(keys | {"rule": {0: "B3/S23", 9: "B36/S23"}})) == ("cycle", 9, 2)
     edit = Edit.parse({"generation": 11, "cells": [[20, 20, 1]]})
     assert outcome_of(record_in_memory(Recipe(resolve(keys).scenario, edits=(edit,)))) == ("cycle", 12, 2)
+
+
+def test_a_fork_that_changes_the_neighbourhood_states_each_connectivity(tmp_path, cli):
+    run = gridkin.simulate({"model": "dilemma", "size": 20, "generations": 6})
+    fork = gridkin.extend(run, fork_at=3, changes={"neighbourhood": "von_neumann"}, output=tmp_path / "fork.nc")
+    cli("summarize", "fork.nc", "-o", "summary.nc", "--csv", ".", cwd=tmp_path)
+    summary, used = xr.load_dataset(tmp_path / "summary.nc"), [8, 8, 8, 4, 4, 4, 4]
+    assert (
+        summary["connectivity"].values.tolist() == pd.read_csv(tmp_path / "series.csv")["connectivity"].tolist() == used
+    )
+    assert summary.attrs["connectivity"].tolist() == [8, 4]
+    for connectivity, generation in ((8, 2), (4, 3)):
+        alone = gridkin.summarize(fork, connectivity=connectivity)
+        assert alone.attrs["connectivity"] == connectivity
+        assert (summary.cluster_count[generation] == alone.cluster_count[generation]).all()

@@ -11,6 +11,9 @@ from gridkin.errors import Refusal, shown
 
 CubePath = Annotated[Path, typer.Argument(metavar="RUN.nc", help="A cube.")]
 Threads = Annotated[int | None, typer.Option(help="How many cores to use. By default, all.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a write-protected file, or a netCDF file of another kind.")
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Set a scenario key, as in payoff.T=1.9. Repeatable."),

@@ -14,6 +14,7 @@ import typer
 
 from gridkin.bundle import ROOT
 from gridkin.errors import Refusal
+from gridkin.signals import handling, interrupt
 
 _LOOPBACK = "127.0.0.1"
 _PORTS = range(8501, 8601)
@@ -58,7 +59,7 @@ def launch(folder: Path, port: int | None = None, run: Path | None = None) -> No
     sys.dont_write_bytecode = True  # Streamlit imports the app from inside the installed package
     options = [f"--server.address={_LOOPBACK}", f"--server.port={port}"]
     words = ["run", str(ROOT / "dashboard" / "app.py"), *options, "--", *arguments]
-    with suppress(KeyboardInterrupt), streamlit.make_context("streamlit", words) as context:
+    with suppress(KeyboardInterrupt), handling(interrupt), streamlit.make_context("streamlit", words) as context:
         streamlit.invoke(context)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gridkin.cli.common import CubePath, Threads, progress_bar
+from gridkin.cli.common import CubePath, Force, Threads, progress_bar
 from gridkin.errors import Refusal
 from gridkin.threads import cores
 
@@ -24,12 +24,15 @@ def export(
     colouring: Colouring = None,
     pick: Pick = None,
     scale: Scale = None,
+    force: Force = False,
     threads: Threads = None,
 ) -> None:
     """Write one generation as a pattern, a table of state codes or an image."""
     from gridkin.exports.stills import export_generation
     from gridkin.storage.cube import Cube
+    from gridkin.storage.outputs import check_output
 
+    check_output(output, [cube], force=force)
     with Cube(cube) as opened, progress_bar("generations") as progress:
         generation, (height, width) = opened.last if generation is None else generation, opened.scenario.size
         caveats = export_generation(
@@ -57,10 +60,12 @@ def replay(
     colouring: Colouring = None,
     pick: Pick = None,
     scale: Scale = None,
+    force: Force = False,
     threads: Threads = None,
 ) -> None:
     """Write a run as a movie or as one offline page. With no -o, open it in the dashboard."""
     from gridkin.storage.cube import Cube
+    from gridkin.storage.outputs import check_output
 
     options: dict[str, Any] = {"start": start, "stop": stop, "stride": stride, "speed": speed}
     options |= {"colouring": colouring, "pick": pick, "scale": scale}
@@ -76,6 +81,7 @@ def replay(
 
     from gridkin.exports.movies import export_movie
 
+    check_output(output, [cube], force=force)
     with Cube(cube) as opened, progress_bar("frames") as progress:
         count = export_movie(opened, output, **given, threads=cores(threads), progress=progress)
     typer.echo(f"{output}: {count:,} frame{'s' * (count != 1)}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gridkin.cli.common import CubePath, Settings, Threads, progress_bar, read_settings
+from gridkin.cli.common import CubePath, Force, Settings, Threads, progress_bar, read_settings
 from gridkin.errors import Refusal
 from gridkin.threads import cores
 
@@ -33,14 +33,15 @@ def run(
     scenario: Annotated[Path, typer.Argument(metavar="SCENARIO.yaml", help="A scenario.")],
     output: Output,
     settings: Settings = None,
+    force: Force = False,
     threads: Threads = None,
 ) -> None:
     """Simulate a scenario into a cube. Ctrl-C leaves RUN.partial.nc, which `extend` continues."""
     from gridkin.scenarios import load_scenario
-    from gridkin.storage.atomic import check_target
+    from gridkin.storage.outputs import check_output
 
     recipe, inputs = load_scenario(scenario, read_settings(settings))
-    check_target(output, inputs)
+    check_output(output, inputs, content="cube", force=force)
     _record(recipe, output, cores(threads))
 
 
@@ -52,22 +53,23 @@ def summarize(
     every: Annotated[
         int | None, typer.Option(metavar="N", help="Measure every Nth generation, recorded or not.")
     ] = None,
+    force: Force = False,
     threads: Threads = None,
 ) -> None:
     """Measure populations, clusters and genomes, and find how the run ends."""
-    from gridkin.storage.atomic import check_target
     from gridkin.storage.cube import Cube
+    from gridkin.storage.outputs import check_output
     from gridkin.summaries.reading import Summary
     from gridkin.summaries.summary import Options, summarize_to_file
 
-    check_target(output, [cube])
+    check_output(output, [cube], content="summary", force=force)
     if csv is not None:
         from gridkin.summaries.tables import TABLES, write_tables
 
         if csv.is_file():
             raise Refusal(f"--csv: {csv} is a file, and the tables need a folder")
         for name in TABLES:
-            check_target(csv / name, [cube])
+            check_output(csv / name, [cube], force=force)
     with Cube(cube) as opened, progress_bar("generations") as progress:
         summarize_to_file(opened, output, Options(connectivity, every), cores(threads), progress)
     with Summary(output) as summary:
@@ -122,14 +124,15 @@ def extend(
     to: Annotated[int | None, typer.Option(help="The last generation. By default, the scenario's.")] = None,
     fork_at: Annotated[int | None, typer.Option(help="Go on from this generation, and not from the last.")] = None,
     settings: Settings = None,
+    force: Force = False,
     threads: Threads = None,
 ) -> None:
     """Continue a run, or fork it with changed parameters."""
     from gridkin.history.extension import plan_extension
-    from gridkin.storage.atomic import check_target
     from gridkin.storage.cube import Cube
+    from gridkin.storage.outputs import check_output
 
-    check_target(output, [cube])
+    check_output(output, [cube], content="cube", force=force)
     with Cube(cube) as opened:
         recipe, beginning = plan_extension(opened, to, fork_at, read_settings(settings), cores(threads))
         _record(recipe, output, cores(threads), beginning)

@@ -40,7 +40,7 @@ def export_movie(
     With a `stride` it shows every such generation, recorded or not; without one, both ends and the recorded generations
     between them. `speed` is in frames a second. The other options are those of `export_generation`.
     """
-    suffix = format_of(path, cube, MOVIES)
+    suffix = format_of(path, MOVIES)
     generations = _generations(cube, start, cube.last if stop is None else stop, stride)
     fastest = _FASTEST_GIF if suffix == ".gif" else _FASTEST
     if not _SLOWEST <= speed <= fastest:

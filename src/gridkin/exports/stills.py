@@ -37,7 +37,7 @@ def export_generation(
     Returns a sentence for each thing that keeps the file from reading back as the same lattice. `colouring`, `pick` (a
     genome to pick out) and `scale` (pixels along a cell's side) are for PNG.
     """
-    suffix = format_of(path, cube, STILLS)
+    suffix = format_of(path, STILLS)
     generation = cube.last if generation is None else generation
     for name, value in (("colouring", colouring), ("pick", pick), ("scale", scale)):
         if value is not None and suffix != ".png":

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gridkin.errors import Refusal
-from gridkin.storage.atomic import check_target
-from gridkin.storage.cube import Cube
 
 STILLS = (".rle", ".cells", ".csv", ".npy", ".png")
 MOVIES = (".gif", ".mp4", ".html")
 
 
-def format_of(path: Path, cube: Cube, offered: Sequence[str]) -> str:
-    """The suffix of an output that may be written."""
-    check_target(path, [cube.path])
+def format_of(path: Path, offered: Sequence[str]) -> str:
+    """Its suffix, if that is one of those `offered`."""
     if (suffix := path.suffix.lower()) not in offered:
         other = "replay" if suffix in MOVIES else "export" if suffix in STILLS else None
         hint = f"; `{other}` writes {suffix}" if other else ""

@@ -1,9 +1,7 @@
 """From a recipe to a cube."""
 
 import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +11,7 @@ import numpy as np
 from gridkin import limits
 from gridkin.engine import Piece, Simulation, begin
 from gridkin.recipe import Recipe
+from gridkin.signals import STOP_SIGNALS, handling
 from gridkin.storage import netcdf
 from gridkin.storage.atomic import drafting, put_in_place
 from gridkin.storage.cube import append_tallies, cube_layout
@@ -68,20 +67,6 @@ def _pour(recipe: Recipe, pieces: Iterator[Piece], sink: Sink, threads: int, pro
     return generation
 
 
-@contextmanager
-def _deferring(signals: list[int], wanted: bool) -> Iterator[None]:
-    """Note Ctrl-C and SIGTERM in `signals`, in place of what they usually do."""
-    numbers = (
-        (signal.SIGINT, signal.SIGTERM) if wanted and threading.current_thread() is threading.main_thread() else ()
-    )
-    before = {number: signal.signal(number, lambda number, _: signals.append(number)) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 def _free_partial_name(path: Path) -> Path:
     """An earlier partial run may be this run's input, or hours of other work."""
     names = (path.with_name(f"{path.stem}{f'.{n}' if n > 1 else ''}.partial.nc") for n in range(1, 10**6))
@@ -100,7 +85,7 @@ def record_to_file(
     """Write a cube, in memory that does not grow with the generations. A signal leaves `NAME.partial.nc`."""
     recipe.check_output()
     signals: list[int] = []
-    with _deferring(signals, keep_partial), drafting(path) as draft:
+    with handling(signals.append, STOP_SIGNALS if keep_partial else ()), drafting(path) as draft:
         with netcdf.writing(draft, cube_layout(recipe)) as sink:
             reached = _pour(recipe, _pieces(recipe, beginning, threads, signals), sink, threads, progress)
         if reached < recipe.scenario.generations:

@@ -1,27 +1,27 @@
-"""An output appears whole or not at all, and never in place of an input."""
+"""An output appears whole or not at all."""
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+import stat
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gridkin.errors import Refusal
+from gridkin.signals import UNFINISHED_FILES
+
+DRAFTS = ".*.tmp"  # matches their names
 
 
-def check_target(path: Path, inputs: Iterable[Path | None] = ()) -> None:
-    """Refuse an output path before any work is done."""
-    if not path.exists():
-        return
-    if not path.is_file():
-        raise Refusal(f"{path}: the output must be a file, and this is {'a folder' if path.is_dir() else 'not one'}")
-    if any(source is not None and source.exists() and path.samefile(source) for source in inputs):
-        raise Refusal(f"{path}: the output would replace its own input; choose another name")
+def _mode_of(path: Path) -> int | None:
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else None
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    with draft.open("rb") as file:
+    """The new file takes the permissions of the one that it replaces."""
+    with draft.open("r+b") as file:
         os.fsync(file.fileno())
+    if (mode := _mode_of(path)) is not None and mode != _mode_of(draft):
+        draft.chmod(mode)
     draft.replace(path.resolve())
 
 
@@ -30,20 +30,24 @@ def drafting(path: Path) -> Iterator[Path]:
     """A hidden file beside `path`, which is removed unless it has been put in place. Failures to write name `path`."""
     target = path.resolve()
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    UNFINISHED_FILES.add(draft)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(exist_ok=False)
+        mode = _mode_of(target)  # the draft of a private file is private too
+        draft.touch(0o666 if mode is None else mode | stat.S_IRUSR | stat.S_IWUSR, exist_ok=False)
         try:
             yield draft
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OSError(error.errno, os.strerror(error.errno) if error.errno else str(error), str(path)) from None
+    finally:
+        UNFINISHED_FILES.discard(draft)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Write to the path that this gives. It replaces `path` at the end; whoever is reading the old file keeps it."""
+    """Write to the path that this gives. It replaces `path` at the end. Readers of the old file are not affected."""
     with drafting(path) as draft:
         yield draft
         put_in_place(draft, path)

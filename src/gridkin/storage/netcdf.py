@@ -9,7 +9,7 @@ import math
 import os
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -173,6 +173,22 @@ class FileSource:
 
     def close(self) -> None:
         self._file.close()
+
+
+def content_of(path: Path) -> str | None:
+    """`cube`, `summary` or words for any other netCDF file, and None for a file that is not netCDF."""
+    with path.open("rb") as file:
+        classic = file.read(4) in (b"CDF\x01", b"CDF\x02", b"CDF\x05")
+    if not (classic or h5py.is_hdf5(path)):
+        return None
+    found = None
+    if not classic:
+        try:
+            with closing(FileSource(path)) as source:
+                found = str(source.attrs.get("gridkin_content"))
+        except Refusal:
+            return "netCDF file that cannot be read"
+    return found if found in ("cube", "summary") else "netCDF file of another kind"
 
 
 def _holds_packed_frames(dataset: h5py.Dataset) -> bool:

@@ -100,6 +100,8 @@ class Summary:
             model.headline: [model.headline],
             "transitions": list(model.transitions),
         }
+        if self._source.shape("connectivity"):
+            columns["connectivity"] = ["connectivity"]
         for name in ("cluster_count", "mean_cluster_size", "largest_cluster"):
             columns[name] = [f"{name}_{kind}" for kind in cluster_kinds(model)]
         columns |= {name: [name] for name in ("leading_genome", "leading_share") if model.has_genomes}

@@ -81,6 +81,14 @@ def measure_frame(model: Model[Any], state: State, connectivity: int) -> dict[st
     )
 
 
+def _connectivities(cube: Cube, options: Options) -> list[int]:
+    """Those that the summary uses, in order: two if a fork changes the neighbourhood."""
+    if options.connectivity:
+        return [options.connectivity]
+    changes = (generation for generation in (0, *cube.recipe.edited) if generation <= cube.last)
+    return list(dict.fromkeys(cube.recipe.model_at(generation).connectivity for generation in changes))
+
+
 def _layout(cube: Cube, options: Options) -> Layout:
     connectivity, every = options
     if every is not None and not (every >= 1 and cube.last // every < limits.FRAMES):
@@ -90,14 +98,17 @@ def _layout(cube: Cube, options: Options) -> Layout:
     model, each = cube.recipe.model, ("generation",)
     outcome = find_outcome(cube)
     about = {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
+    used = _connectivities(cube, options)
     layout = Layout(
         provenance(cube.recipe, "summary")
-        | {"rules_version": cube.attrs.get("rules_version", 0), "connectivity": connectivity or model.connectivity}
+        | {"rules_version": cube.attrs.get("rules_version", 0), "connectivity": used if used[1:] else used[0]}
         | {name: value for name, value in about.items() if value is not None}
     )
     layout.add("generation", each, "i8", "measured generation")
     add_tallies(layout, cube.recipe, "generation")
     layout.add(model.headline, each, "f8", model.headline.replace("_", " "))
+    if used[1:]:
+        layout.add("connectivity", each, "i8", "number of neighbours through which clusters were joined")
     layout.axis("cluster_kind", "what the cells of a cluster share", cluster_kinds(model))
     by_kind = (*each, "cluster_kind")
     layout.add("cluster_count", by_kind, "i8", "number of clusters")
@@ -132,12 +143,15 @@ def _chosen(cube: Cube, every: int | None, threads: int) -> Iterator[tuple[int, 
 
 
 def _pour(cube: Cube, sink: Sink, options: Options, threads: int, progress: Progress) -> None:
-    kinds = len(cube.recipe.model.kinds)
+    kinds, connectivity_changes = len(cube.recipe.model.kinds), len(_connectivities(cube, options)) > 1
 
     def measure(part: tuple[int, Counts, Callable[[], State]]) -> tuple[int, Counts, dict[str, Any]]:
         generation, tallies, frame = part
         model = cube.recipe.model_at(generation)
-        rows = measure_frame(model, frame(), options.connectivity or model.connectivity)
+        connectivity = options.connectivity or model.connectivity
+        rows = measure_frame(model, frame(), connectivity)
+        if connectivity_changes:
+            rows["connectivity"] = [connectivity]
         return generation, tallies, rows | {"generation": [generation], model.headline: model.level(tallies[:, :kinds])}
 
     chosen = _chosen(cube, options.every, threads)
@@ -157,7 +171,7 @@ def summarize_to_file(
         _pour(cube, sink, options, threads, progress)
 
 
-def summarize_in_memory(cube: Cube, options: Options = AS_RECORDED, threads: int = 1) -> "xr.Dataset":
+def summarize_in_memory(cube: Cube, options: Options, threads: int, progress: Progress) -> "xr.Dataset":
     sink = MemorySink(_layout(cube, options))
-    _pour(cube, sink, options, threads, quietly)
+    _pour(cube, sink, options, threads, progress)
     return sink.dataset()

@@ -1,0 +1,68 @@
+"""Stopping on Ctrl-C, SIGTERM and SIGHUP.
+
+An exception from a signal handler is not enough: Python drops it if it is raised inside a finaliser, and h5py and numba
+run those all the time.
+"""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+STOP_SIGNALS = tuple(getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name))
+UNFINISHED_FILES: set[Path] = set()  # `exit_at_once` removes them
+
+
+@contextmanager
+def handling(handler: Callable[[int], object], numbers: Iterable[int] = STOP_SIGNALS) -> Iterator[None]:
+    """Call `handler` with the number of each signal. A signal that is being ignored, as under `nohup`, stays so."""
+    if threading.current_thread() is not threading.main_thread():
+        numbers = ()
+    before = {
+        number: signal.signal(number, lambda number, _: handler(number))
+        for number in numbers
+        if signal.getsignal(number) not in (signal.SIG_IGN, None)
+    }
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
+def exit_at_once(number: int) -> NoReturn:
+    """End the process with the exit status of this signal, and leave no half-written file."""
+    try:
+        for path in UNFINISHED_FILES.copy():
+            path.unlink(missing_ok=True)
+    finally:
+        os._exit(128 + number)
+
+
+def interrupt(number: int) -> NoReturn:
+    """Treat any signal as Ctrl-C."""
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def keeping_ctrl_c() -> Iterator[Callable[..., None]]:
+    """For a long call from Python. Call the function that this gives often: it raises a Ctrl-C that was dropped."""
+    pressed = False
+
+    def note(number: int) -> None:
+        nonlocal pressed
+        pressed = True
+        check()
+
+    def check(*_: object) -> None:
+        if pressed:
+            raise KeyboardInterrupt
+
+    with handling(note, [signal.SIGINT] if signal.getsignal(signal.SIGINT) is signal.default_int_handler else []):
+        try:
+            yield check
+        finally:
+            check()
