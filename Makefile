@@ -3,7 +3,7 @@ CORES ?= all
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: all test lint dashboard benchmark docs
+.PHONY: all test test-slow lint dashboard benchmark docs
 
 # Every study, with its figure and claims, and the report. FULL=1 selects the papers' sizes.
 all: .venv/ready
@@ -11,6 +11,10 @@ all: .venv/ready
 
 test: .venv/ready
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# What takes too long for every change: every study, and each of their claims under wrong rules.
+test-slow: .venv/ready
+	$(BIN)/pytest --numprocesses auto -m slow
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -1,38 +1,44 @@
 """Every study in config/: `snakemake --cores 2`. Others: `--config studies=[mine.yaml] out=elsewhere`."""
 
-from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
 
-from gridkin import Refusal
-from gridkin.pipeline.workspace import Workspace
+from gridkin.studies.folders import DIGEST, FINDINGS
+from gridkin.studies.plan import BATCH
+from gridkin.studies.workflow.rules import Studies, source_digest
 
 min_version("9.0")
 
-try:
-    WORK = Workspace(config, first=workflow.is_main_process)
-except Refusal as refusal:
-    raise WorkflowError(str(refusal)) from None
+STUDIES = Studies(config, on_cluster_node=workflow.remote_exec)
 
-OUT = WORK.out
+
+# Snakemake keeps its records and its lock here, so every way of launching it shares them.
+workdir: STUDIES.results
+
+
+OUT = STUDIES.out
 STUDY = OUT / "{study}"
+CODE = source_digest()
 
 
 wildcard_constraints:
-    study="[^/.][^/]*",
-    batch="[0-9a-f]{20}",
+    study=STUDIES.name_pattern,
+    plan=DIGEST,
+    batch=BATCH,
 
 
 onstart:
-    # The limit on jobs a second is for clusters. Its timers multiply as jobs finish, and end up taking a core.
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
-
-
-rule all:
-    input:
-        OUT / ".work/checked",
+    STUDIES.start(workflow)
 
 
 include: "workflow/rules/runs.smk"
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        STUDIES.work_files(),
+        expand([*rules.tabulate.output, *rules.analyse.output], study=STUDIES.names),
+        rules.report.output,
+        rules.check.output,

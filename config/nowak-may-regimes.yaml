@@ -5,6 +5,7 @@ caption: >
   starts, and so is each ratio itself. 200 x 200 cells with fixed edges, from 10% defectors.
 source: {citation: 'Nowak and May, Nature 359, 826 (1992)', grade: read}
 module: nowak_may_regimes
+keep: tables
 scenario: {model: dilemma, size: 200, generations: 300, record_every: 300}
 replicates: 6
 burn_in: 200

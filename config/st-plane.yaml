@@ -5,7 +5,8 @@ caption: >
   Dilemma (lower right). Only imitation of the best keeps many cooperators in the last.
 source: {citation: 'Roca, Cuesta and Sánchez, arXiv:0806.1649', grade: abstract}
 module: st_plane
-scale: 'Reduced size: one run of 50 x 50 for 500 generations at each point.'
+keep: tables
+scale: 'Reduced size: three runs of 50 x 50 for 500 generations at each point.'
 scenario:
   model: dilemma
   boundary: periodic
@@ -19,4 +20,5 @@ vary:
   payoff.S: {from: -1, to: 1, step: 0.05}
   payoff.T: {from: 0, to: 2, step: 0.05}
 burn_in: 400
+replicates: 3
 full: {scenario: {size: 100, generations: 10000}, burn_in: 9000, replicates: 10}

@@ -11,8 +11,8 @@ import pytest
 
 import gridkin
 from gridkin.bundle import ROOT
-from gridkin.pipeline.plan import Request, plan_runs
-from gridkin.sweeps.study import catalogue
+from gridkin.studies.plan import Request, plan_runs
+from gridkin.studies.study import catalogue
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "GRIDKIN_MODELS"}

@@ -5,7 +5,7 @@ import ast
 import grimp
 
 from gridkin.bundle import PACKAGE, ROOT
-from gridkin.pipeline.digests import sources_of
+from gridkin.studies.digests import sources_of
 
 
 def test_nothing_outside_the_models_names_one():

@@ -4,7 +4,8 @@ import streamlit as st
 from parts import WORKSPACE, go_to, how_to_get_runs, mount, show
 
 from gridkin.errors import Refusal
-from gridkin.figures.findings import GRADES, VERDICTS
+from gridkin.studies.findings import GRADES, VERDICTS
+from gridkin.studies.folders import FINDINGS
 from gridkin.viewing import studies
 
 folder = WORKSPACE.folder
@@ -47,7 +48,7 @@ with text:
     show("findings", findings, GRADES, VERDICTS)
 interactive, printed = figure.tabs(["Interactive", "As printed"])
 with interactive:
-    stamp = str(folder.stamp(studies.inside(study, studies.FINDINGS)))
+    stamp = str(folder.stamp(studies.inside(study, FINDINGS)))
     if clicked := mount("figure", {"study": study, "stamp": stamp}):
         go_to("replay", **clicked)
 with printed:

@@ -19,7 +19,8 @@ if not address:
 
 run, beside = address["run"], address.get("beside")
 try:
-    replay = visit().open_replay(run, beside)
+    with st.spinner("Computing this run from its seed"):  # it shows only if that takes a while
+        replay = visit().open_replay(run, beside)
 except Refusal as error:
     show("refusal", str(error))
     st.page_link(HERE / "pages" / "runs.py", label="See all runs", icon=":material/table_rows:")

@@ -21,11 +21,11 @@ from gridkin.history.recording import Beginning, record_in_memory, record_to_fil
 from gridkin.history.timeline import Timeline
 from gridkin.history.verification import Verdict, verify_cube
 from gridkin.recipe import Recipe
-from gridkin.scenarios import load_scenario
 from gridkin.signals import keeping_ctrl_c
 from gridkin.storage.cube import Cube
 from gridkin.storage.netcdf import open_dataset
 from gridkin.storage.outputs import check_output
+from gridkin.studies.recomputing import load_run
 from gridkin.summaries.reading import Summary
 from gridkin.summaries.summary import Options, summarize_in_memory, summarize_to_file
 from gridkin.threads import cores
@@ -47,7 +47,7 @@ def _target(output: PathLike | None, *inputs: Stored | None, content: str | None
 
 def _record(recipe: Recipe, target: Path | None, threads: int, beginning: Beginning | None = None) -> xr.Dataset:
     if target is None:
-        return record_in_memory(recipe, threads=threads, beginning=beginning)
+        return record_in_memory(recipe, threads=threads, beginning=beginning).dataset()
     record_to_file(recipe, target, threads=threads, beginning=beginning)
     return open_dataset(target)
 
@@ -56,6 +56,7 @@ def simulate(
     scenario: PathLike | Mapping[str, Any],
     *,
     changes: Mapping[str, Any] | None = None,
+    run_id: str | None = None,
     output: PathLike | None = None,
     force: bool = False,
     threads: int | None = None,
@@ -64,10 +65,12 @@ def simulate(
 
     `changes` sets dotted keys, such as `{"payoff.T": 1.9}`. With `output`, the cube is streamed to that file and opened
     lazily, so it need not fit in memory. `threads` defaults to every core, and never changes the history.
+
+    With `run_id`, `scenario` is a study's results folder, and the run is the one with that id in its runs.csv.
     """
     if not isinstance(scenario, Mapping | str | os.PathLike):
         raise Refusal(f"scenario: expected a dictionary or the path of a YAML file, not {shown(scenario)}")
-    recipe, inputs = load_scenario(scenario if isinstance(scenario, Mapping) else Path(scenario), changes or {})
+    recipe, inputs = load_run(scenario if isinstance(scenario, Mapping) else Path(scenario), changes or {}, run_id)
     return _record(recipe, _target(output, *inputs, content="cube", force=force), cores(threads))
 
 
@@ -88,7 +91,7 @@ def summarize(
     target = _target(output, cube, content="summary", force=force)
     with keeping_ctrl_c() as check, Cube(_origin(cube)) as opened:
         if target is None:
-            return summarize_in_memory(opened, Options(connectivity, every), cores(threads), check)
+            return summarize_in_memory(opened, Options(connectivity, every), cores(threads), check).dataset()
         summarize_to_file(opened, target, Options(connectivity, every), cores(threads), check)
     return open_dataset(target)
 

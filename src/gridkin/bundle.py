@@ -1,4 +1,4 @@
-"""Where `Snakefile`, `workflow/`, `config/` and `dashboard/` are: inside an installed wheel, or in the checkout."""
+"""Where the Snakefile and the folders beside it are: inside an installed wheel, or in the checkout."""
 
 from pathlib import Path
 

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from gridkin.figures.chart import Chart, Heatmap, Link, Mark, Plot, Series, Snapshot
-from gridkin.figures.findings import Claim, Findings
+from gridkin.studies.findings import Claim, Findings
 from gridkin.viewing.workspace import Workspace
 from tests.dashboard.driving import Tab, chromium, record, serving
 

@@ -85,7 +85,7 @@ def test_edits_show_in_their_generation_and_wake_a_settled_run():
     scenario = resolve({"model": "dilemma", "generations": 103, "initial": {"background": "defector"}}).scenario
     block = [[y, x, 1] for y in (9, 10) for x in (9, 10)]
     edits = Edit.parse({"generation": 100, "cells": block}), Edit.parse({"generation": 101, "set": {"payoff.T": 9}})
-    history = record_in_memory(Recipe(scenario, edits=edits))
+    history = record_in_memory(Recipe(scenario, edits=edits)).dataset()
     assert history.population.sel(kind="cooperator")[99:].values.tolist() == [0, 4, 16, 4, 0]
     assert history.transitions[100].values.tolist() == [0, 0, 4, 896]
     assert gridkin.verify(history)

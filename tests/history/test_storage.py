@@ -14,6 +14,10 @@ import pytest
 import xarray as xr
 
 import gridkin
+from gridkin.history.recording import record_in_memory, record_to_file
+from gridkin.recipe import Edit, Recipe
+from gridkin.scenarios import resolve
+from gridkin.storage import netcdf
 from gridkin.storage.cube import Cube
 from tests.scenarios import EVERY_KIND
 
@@ -192,3 +196,16 @@ def test_memory_does_not_grow_with_the_generations(tmp_path):
     peaks(1)  # compiling takes memory of its own
     for short, long in zip(peaks(300), peaks(3000), strict=True):  # the longer history is 170 MB more
         assert long < short * 1.1
+
+
+def test_runs_that_share_their_variables_keep_their_own_attributes_and_rows(tmp_path):
+    """The second file starts from a copy of the first one's definitions. Rows cross the edges of chunks and buffers."""
+    for seed, generations in ((1, 1023), (2, 1024), (3, 40_000)):
+        keys = {"model": "dilemma", "size": 5, "update": "fermi", "generations": generations, "record_every": 999}
+        scenario = resolve(keys | {"seed": seed}).scenario
+        edit = Edit(generation=1, cells=((0, seed, 1),) * 9000)  # past the 64 KiB of a small attribute
+        record_to_file(recipe := Recipe(scenario, edits=(edit,)), tmp_path / "streamed.nc")
+        netcdf.save(expected := record_in_memory(recipe), tmp_path / "saved.nc")
+        for name in ("streamed.nc", "saved.nc"):
+            for engine in ("netcdf4", "h5netcdf"):
+                xr.testing.assert_identical(xr.load_dataset(tmp_path / name, engine=engine), expected.dataset())

@@ -204,7 +204,7 @@ def test_a_cycle_is_not_claimed_before_the_last_change_of_rule_or_edit():
     assert outcome_of(gridkin.simulate(keys | {"rule": {0: "B3/S23", 40: "B/S"}}))[0] == "none"
     assert outcome_of(gridkin.simulate(keys | {"rule": {0: "B3/S23", 9: "B36/S23"}})) == ("cycle", 9, 2)
     edit = Edit.parse({"generation": 11, "cells": [[20, 20, 1]]})
-    assert outcome_of(record_in_memory(Recipe(resolve(keys).scenario, edits=(edit,)))) == ("cycle", 12, 2)
+    assert outcome_of(record_in_memory(Recipe(resolve(keys).scenario, edits=(edit,))).dataset()) == ("cycle", 12, 2)
 
 
 def test_a_fork_that_changes_the_neighbourhood_states_each_connectivity(tmp_path, cli):

@@ -1,5 +1,7 @@
 """What spans the studies. The check comes last, so that a failed claim leaves a report that shows it."""
 
+REPORTED = STUDIES.reported()
+
 
 localrules:
     report,
@@ -8,30 +10,29 @@ localrules:
 
 rule report:
     input:
-        expand(rules.aggregate.output, study=WORK.asked),
-        expand(rules.analyse.output, study=WORK.asked),
-        expand(rules.draw.output, study=WORK.asked),
-        OUT / ".work/report.stamp",
+        expand(rules.tabulate.output, study=STUDIES.names),
+        lambda _: [str(OUT / name / FINDINGS) for name in REPORTED],
     output:
-        OUT / "claims.csv",
-        OUT / "report.html",
+        update(OUT / "claims.csv"),
+        update(OUT / "report.html"),
+        touch(OUT / ".work/reported"),
     log:
         OUT / ".work/report.log",
     params:
-        command=WORK.command("report"),
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
+        code=CODE,
+        studies=lambda _: REPORTED,
+    run:
+        STUDIES.report(params.studies, log)
 
 
 rule check:
     input:
         rules.report.output,
-        OUT / ".work/check.stamp",
     output:
         touch(OUT / ".work/checked"),
     log:
         OUT / ".work/check.log",
     params:
-        command=WORK.command("check"),
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
+        studies=STUDIES.names,
+    run:
+        STUDIES.check(log)

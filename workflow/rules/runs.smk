@@ -1,35 +1,27 @@
-"""A job for each batch of runs. Cubes and summaries are kept under digests, so a job skips those that exist."""
+"""From a study to its runs. They go into the study's store, and a job's output is only their rows."""
+
+
+localrules:
+    plan,
+
+
+rule plan:
+    output:
+        STUDY / ".work/{plan}.yaml",
+    run:
+        STUDIES.plan(wildcards.study, output)
 
 
 rule simulate:
     input:
-        STUDY / ".work/{batch}.json",
+        ancient(STUDIES.plan_file),
     output:
-        STUDY / ".work/{batch}.simulated",
+        STUDY / ".work/{batch}.json.gz",
     log:
         STUDY / "logs/simulate-{batch}.log",
-    params:
-        command=WORK.command("simulate"),
     priority: 1
     resources:
-        mem_mb=WORK.memory_mb,
-        runtime=WORK.minutes,
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
-
-
-rule summarise:
-    input:
-        rules.simulate.output,
-        STUDY / ".work/summarise.stamp",
-    output:
-        STUDY / ".work/{batch}.rows.json",
-    log:
-        STUDY / "logs/summarise-{batch}.log",
-    params:
-        command=WORK.command("summarise"),
-    resources:
-        mem_mb=WORK.memory_mb,
-        runtime=WORK.minutes,
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
+        mem_mb=STUDIES.memory_mb,
+        runtime=STUDIES.minutes,
+    run:
+        STUDIES.simulate(wildcards, output, log)

@@ -1,55 +1,47 @@
-"""A job for each study. They are light, so they never queue on a cluster."""
+"""Two jobs for each study. They are light, so they never queue on a cluster.
+
+`update` leaves a file in place until its new version is whole, so it keeps its permissions. Each rule also has one plain
+output, which Snakemake deletes first: while that is missing, the job is known to be unfinished.
+"""
 
 
 localrules:
-    aggregate,
+    tabulate,
     analyse,
-    draw,
 
 
-rule aggregate:
+rule tabulate:
     input:
-        WORK.rows,
-        STUDY / ".work/aggregate.stamp",
+        plan=STUDIES.plan_file,
+        rows=STUDIES.rows,
     output:
-        STUDY / "runs.csv",
-        STUDY / "runs.nc",
-        STUDY / "means.csv",
+        update(STUDY / "study.yaml"),
+        update(STUDY / "runs.csv"),
+        update(STUDY / "runs.nc"),
+        update(STUDY / "means.csv"),
+        touch(STUDY / ".work/tabulated"),
     log:
-        STUDY / "logs/aggregate.log",
+        STUDY / "logs/tabulate.log",
     params:
-        command=WORK.command("aggregate"),
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
+        code=CODE,
+    run:
+        STUDIES.tabulate(wildcards.study, input, log)
 
 
 rule analyse:
     input:
-        WORK.rows,
-        STUDY / ".work/aggregate.stamp",
-        STUDY / ".work/analyse.stamp",
+        plan=STUDIES.plan_file,
+        rows=STUDIES.rows,
     output:
-        findings=STUDY / "findings.json",
-        table=STUDY / "table.csv",
+        update(STUDY / "table.csv"),
+        update(report(STUDY / "figure.png", caption="../report/figure.rst", category="Figures", labels={"study": "{study}"})),
+        update(STUDY / "figure.pdf"),
+        update(STUDY / "figure.svg"),
+        STUDY / FINDINGS,
     log:
         STUDY / "logs/analyse.log",
     params:
-        command=WORK.command("analyse"),
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
-
-
-rule draw:
-    input:
-        rules.analyse.output.findings,
-        STUDY / ".work/draw.stamp",
-    output:
-        STUDY / "figure.png",
-        STUDY / "figure.pdf",
-        STUDY / "figure.svg",
-    log:
-        STUDY / "logs/draw.log",
-    params:
-        command=WORK.command("draw"),
-    shell:
-        "{params.command:q} >{log:q} 2>&1"
+        code=CODE,
+        caption=STUDIES.caption,
+    run:
+        STUDIES.analyse(wildcards.study, input, log)

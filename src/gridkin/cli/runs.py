@@ -33,14 +33,17 @@ def run(
     scenario: Annotated[Path, typer.Argument(metavar="SCENARIO.yaml", help="A scenario.")],
     output: Output,
     settings: Settings = None,
+    run_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="A run of a study, whose results folder is given as the scenario.")
+    ] = None,
     force: Force = False,
     threads: Threads = None,
 ) -> None:
     """Simulate a scenario into a cube. Ctrl-C leaves RUN.partial.nc, which `extend` continues."""
-    from gridkin.scenarios import load_scenario
     from gridkin.storage.outputs import check_output
+    from gridkin.studies.recomputing import load_run
 
-    recipe, inputs = load_scenario(scenario, read_settings(settings))
+    recipe, inputs = load_run(scenario, read_settings(settings), run_id)
     check_output(output, inputs, content="cube", force=force)
     _record(recipe, output, cores(threads))
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 Position = float | str  # a string is a category
 
@@ -14,7 +14,8 @@ class Part(BaseModel):
 class Link(Part):
     """The run behind a point."""
 
-    cube: str  # relative to the study's folder
+    # Its cube, relative to the study's folder; or its id, if no cube is kept. gridkin 0.1.0 stored this as `cube`.
+    run: str = Field(validation_alias=AliasChoices("run", "cube"))
     generation: int | None = None  # None for its last
 
 
@@ -37,6 +38,7 @@ class Mark(Part):
     axis: Literal["x", "y"]
     value: float
     end: float | None = None
+    published: bool = False  # the source's value
 
 
 class Plot(Part):

@@ -12,9 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Patch
 
-from gridkin.figures.chart import SERIES_COLOURS, Heatmap, Panel, Plot, Position, Series, Snapshot, letter
-from gridkin.figures.findings import GRADES, Findings
-from gridkin.figures.snapshots import picture_of
+from gridkin.figures.chart import SERIES_COLOURS, Chart, Heatmap, Panel, Plot, Position, Series, Snapshot, letter
+from gridkin.figures.snapshots import OpenRun, picture_of
 from gridkin.storage.atomic import replacing
 
 FORMATS: dict[str, dict[str, Any]] = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -97,8 +96,8 @@ def _draw_heatmap(axes: Axes, heatmap: Heatmap) -> None:
     axes.figure.colorbar(mesh, ax=axes, label=_plain(heatmap.label), aspect=25, pad=0.03)
 
 
-def _draw_snapshot(axes: Axes, snapshot: Snapshot, folder: Path) -> dict[str, Artist]:
-    picture = picture_of(snapshot, folder)
+def _draw_snapshot(axes: Axes, snapshot: Snapshot, open_run: OpenRun) -> dict[str, Artist]:
+    picture = picture_of(snapshot, open_run)
     axes.imshow(picture.rgb(), interpolation="none" if max(picture.indices.shape) <= 500 else "antialiased")
     axes.set(xticks=[], yticks=[])
     axes.set_ylabel(_plain(snapshot.side), fontsize=6.5)
@@ -119,7 +118,7 @@ def _only_snapshots(panels: list[Panel]) -> bool:
     return all(isinstance(panel, Snapshot) for panel in panels)
 
 
-def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], folder: Path) -> dict[str, Artist]:
+def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], open_run: OpenRun) -> dict[str, Artist]:
     """Returns the legend that goes below it."""
     widths = [1.0 if isinstance(panel, Snapshot) else 1.4 for panel in row]
     cells: dict[str, Artist] = {}
@@ -131,7 +130,7 @@ def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], folder: P
             (rf"$\bf{{{name}}}$  " if name else "") + _plain(title), loc="left", fontsize=8 if len(row) < 7 else 6
         )
         if isinstance(panel, Snapshot):
-            cells |= _draw_snapshot(axes, panel, folder)
+            cells |= _draw_snapshot(axes, panel, open_run)
             continue
         axes.set(xlabel=_plain(panel.x_label), ylabel=_plain(textwrap.fill(panel.y_label, 42)))
         if isinstance(panel, Heatmap):
@@ -144,16 +143,15 @@ def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], folder: P
     return cells
 
 
-def _footnote(findings: Findings) -> str:
-    source = f"{findings.citation}: {GRADES[findings.grade]}." if findings.grade else ""
-    panels = [panel for row in findings.chart.rows for panel in row if isinstance(panel, Plot)]
+def _footnote(chart: Chart, source: str, scale: str) -> str:
+    panels = [panel for row in chart.rows for panel in row if isinstance(panel, Plot)]
     has_errors = any(series.low and not np.isnan(series.low).all() for panel in panels for series in panel.series)
-    errors = "Bands and bars are 95% intervals over replicates." * has_errors
-    return textwrap.fill(" ".join(filter(None, (source, errors, findings.scale))), 145)
+    errors = "Bands and bars are 95% intervals over replicates." if has_errors else ""
+    return textwrap.fill(" ".join(filter(None, (source, errors, scale))), 145)
 
 
-def _compose(findings: Findings, folder: Path) -> Figure:
-    rows, footnote = findings.chart.rows, _footnote(findings)
+def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str) -> Figure:
+    rows = chart.rows
     # A run of rows of snapshots shares one legend, below the last of them.
     keyed = [
         any(map(_shares_legend, row)) and not (after and _only_snapshots(row + after))
@@ -164,15 +162,15 @@ def _compose(findings: Findings, folder: Path) -> Figure:
         for row, key in zip(rows, keyed, strict=True)
     ]
     figure = Figure((_WIDTH, sum(heights) + 0.5 + 0.13 * footnote.count("\n")), layout="constrained")
-    figure.suptitle(_plain(textwrap.fill(findings.title, 85)), x=0.008, ha="left", fontsize=10, fontweight="bold")
+    figure.suptitle(_plain(textwrap.fill(title, 85)), x=0.008, ha="left", fontsize=10, fontweight="bold")
     figure.supxlabel(_plain(footnote), x=0.008, ha="left", fontsize=6.5, color="#555555")
-    lettered = findings.chart.lettered and sum(map(len, rows)) > 1
+    lettered = chart.lettered and sum(map(len, rows)) > 1
     letters = (letter(index) if lettered else "" for index in itertools.count())
     cells: dict[str, Artist] = {}
     for part, row, key in zip(
         figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0], rows, keyed, strict=True
     ):
-        cells |= _draw_row(part, row, [next(letters) for _ in row], folder)
+        cells |= _draw_row(part, row, [next(letters) for _ in row], open_run)
         if key and cells:
             part.legend(
                 cells.values(),
@@ -186,13 +184,13 @@ def _compose(findings: Findings, folder: Path) -> Figure:
     return figure
 
 
-def draw(folder: Path) -> None:
-    """Write the figure into a study's folder, from the findings there."""
+def draw(chart: Chart, open_run: OpenRun, stem: Path, *, title: str, source: str, scale: str) -> None:
+    """Write the figure in each format, as `stem` with a suffix. `source` and `scale` are sentences for its footnote."""
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)
-        figure = _compose(Findings.of(folder), folder)
+        figure = _compose(chart, open_run, title, _footnote(chart, source, scale))
         for suffix, metadata in FORMATS.items():
-            with replacing(folder / f"figure.{suffix}") as draft:
+            with replacing(stem.with_suffix(f".{suffix}")) as draft:
                 figure.savefig(draft, format=suffix, metadata=metadata)
             figure.set_layout_engine("none")  # the first format's layout serves the others

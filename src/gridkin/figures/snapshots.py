@@ -1,6 +1,6 @@
 """The picture that a snapshot stands for."""
 
-from pathlib import Path
+from collections.abc import Callable
 
 from gridkin.figures.chart import Snapshot
 from gridkin.history.timeline import Timeline
@@ -8,9 +8,11 @@ from gridkin.lattice.pictures import Picture
 from gridkin.models.base import View
 from gridkin.storage.cube import Cube
 
+OpenRun = Callable[[str], Cube]  # takes what a `Link` holds
 
-def picture_of(snapshot: Snapshot, folder: Path) -> Picture:
-    with Cube(folder / snapshot.link.cube) as cube:
+
+def picture_of(snapshot: Snapshot, open_run: OpenRun) -> Picture:
+    with open_run(snapshot.link.run) as cube:
         generation = cube.last if snapshot.link.generation is None else snapshot.link.generation
         colourings, timeline = cube.recipe.model_at(generation).colourings(), Timeline(cube)
         colouring = colourings[snapshot.colouring or next(iter(colourings))]

@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from gridkin.storage.atomic import drafting, put_in_place
 from gridkin.storage.cube import append_tallies, cube_layout
 from gridkin.storage.layout import MemorySink, Sink
 from gridkin.threads import over_frames
-
-if TYPE_CHECKING:
-    import xarray as xr
 
 Progress = Callable[[int, int], object]  # is told how much is done, and of how much; it may raise to cancel
 Beginning = Callable[[], tuple[Iterable[Piece], Simulation]]  # the history so far, and the simulation at its end
@@ -98,8 +95,8 @@ def record_to_file(
 
 def record_in_memory(
     recipe: Recipe, *, threads: int = 1, progress: Progress = quietly, beginning: Beginning | None = None
-) -> "xr.Dataset":
+) -> MemorySink:
     recipe.check_output(limits.MEMORY_BYTES, "raise record_every, or give an output file")
     sink = MemorySink(cube_layout(recipe), recipe.frame_count)
     _pour(recipe, _pieces(recipe, beginning, threads, []), sink, 1, progress)
-    return sink.dataset()
+    return sink

@@ -114,12 +114,20 @@ def _one_line(error: ErrorDetails) -> str:
     return f"{where}: {problem}" if where else problem
 
 
+def _key_for(keys: Mapping[Any, Any], word: str) -> Any:
+    """The key that spells `word` in its own way, or else `word`."""
+    if word in keys:
+        return word
+    folded = fold(word)
+    return next((key for key in keys if fold(str(key)) == folded), word)
+
+
 def with_keys(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with each dotted key, such as `payoff.T`, set to its value."""
     result = dict(base)
     for path, value in changes.items():
         head, _, rest = path.partition(".")
-        key = next((key for key in result if fold(str(key)) == fold(head)), head)
+        key = _key_for(result, head)
         inner = result.get(key)
         result[key] = with_keys(inner if isinstance(inner, Mapping) else {}, {rest: value}) if rest else value
     return result
@@ -131,5 +139,5 @@ def value_at(keys: Mapping[str, Any], path: str) -> Any:
     for part in path.split("."):
         if not isinstance(value, Mapping):
             return None
-        value = next((inner for key, inner in value.items() if fold(str(key)) == fold(part)), None)
+        value = value.get(_key_for(value, part))
     return value

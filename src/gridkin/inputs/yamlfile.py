@@ -3,6 +3,7 @@
 YAML's own guesses would make `001100000` an octal number and `1e-2` a word.
 """
 
+import codecs
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,23 +15,42 @@ from gridkin import limits
 from gridkin.errors import Refusal, shown
 
 _DEEPEST = 20
-_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()  # comes unseen with text pasted from a page
+_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"  # comes unseen with text pasted from a page
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with a byte-order mark, as YAML allows."""
+    with path.open("rb") as file:
+        content = file.read(limits.YAML_BYTES + 1)
+    if len(content) > limits.YAML_BYTES:
+        raise Refusal(f"larger than the limit of {limits.YAML_BYTES:,} bytes; give a large start as a file")
+    try:
+        return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal("not text in UTF-8; save it in that encoding") from None
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """The keys in a scenario's or a study's file."""
     try:
-        with path.open("rb") as file:
-            text = file.read(limits.YAML_BYTES + 1)
-        if len(text) > limits.YAML_BYTES:
-            raise Refusal(f"larger than the limit of {limits.YAML_BYTES:,} bytes; give a large start as a file")
-        if not isinstance(keys := parse_yaml(text.replace(_NO_BREAK_SPACE, b" ")), dict):
+        if not isinstance(keys := parse_yaml(read_text(path).replace(_NO_BREAK_SPACE, " ")), dict):
             raise Refusal("expected lines of the form `key: value`")
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
     except Refusal as error:
         raise Refusal(f"{path}: {error}") from None
     return keys
+
+
+class _TextDumper(yaml.SafeDumper):
+    """It puts no quotes around text that looks like a number."""
+
+    yaml_implicit_resolvers = {first: yaml.SafeDumper.yaml_implicit_resolvers[first][-1:] for first in ("", "~", "n")}
+
+
+def to_yaml(keys: dict[str, Any]) -> str:
+    """What `parse_yaml` reads back as `keys`."""
+    return yaml.dump(keys, Dumper=_TextDumper, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
 
 
 def parse_yaml(text: str | bytes) -> Any:

@@ -14,7 +14,9 @@ from gridkin.errors import Refusal, shown, suggestion
 if TYPE_CHECKING:
     from gridkin.models.base import Model
 
-__path__.extend(filter(None, os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep)))
+if _folders := [os.path.realpath(name) for name in os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep) if name]:
+    __path__.extend(_folders)
+    os.environ["GRIDKIN_MODELS"] = os.pathsep.join(_folders)  # a workflow's jobs start in another folder
 
 
 @cache

@@ -149,6 +149,15 @@ class Model(ABC, Generic[Keys]):
         """Whether chance plays no part in anything that follows `state`."""
 
     @property
+    def random_start(self) -> bool:
+        """Whether generation 0 may depend on the seed."""
+        return True
+
+    def unused_keys(self, start: State | None) -> dict[str, str]:
+        """Dotted keys that cannot affect this run, each with the reason. `start` is generation 0 if a file gave it."""
+        return {}
+
+    @property
     def speed(self) -> float:
         """Rough cell updates a second."""
         return Stepper.speed

@@ -12,8 +12,9 @@ from gridkin import __version__, limits
 from gridkin.engine import Piece
 from gridkin.errors import Refusal, shown
 from gridkin.lattice.geometry import Counts, State
+from gridkin.models.common_keys import Scenario
 from gridkin.recipe import Edit, Recipe, parse_scenario
-from gridkin.storage.layout import DatasetSource, Layout, Sink, Source, Variable
+from gridkin.storage.layout import Layout, MemorySource, Sink, Source, Variable
 from gridkin.storage.netcdf import FileSource
 
 if TYPE_CHECKING:
@@ -23,9 +24,9 @@ FORMAT = 1
 BLOCK = 2**16  # generations whose tallies are read at once
 
 
-def provenance(recipe: Recipe, content: str) -> dict[str, Any]:
-    """The attributes that a cube and its summary share."""
-    return {
+def layout_with_provenance(recipe: Recipe, content: str) -> Layout:
+    """With the attributes that a cube and its summary share, and no variable yet."""
+    attrs = {
         "Conventions": "CF-1.11",
         "title": f"{recipe.model.title}: {content}",
         "source": f"gridkin {__version__}",
@@ -35,9 +36,9 @@ def provenance(recipe: Recipe, content: str) -> dict[str, Any]:
         "format_version": FORMAT,
         "model": recipe.scenario.model,
         "rules_version": recipe.model.rules_version,
-        "scenario": json.dumps(recipe.scenario.dump()),
-        "edits": json.dumps([edit.dump() for edit in recipe.edits], separators=(",", ":")),
     }
+    edits = json.dumps([edit.dump() for edit in recipe.edits], separators=(",", ":"))
+    return Layout(attrs, {"scenario": json.dumps(recipe.scenario.dump()), "edits": edits})
 
 
 def add_tallies(layout: Layout, recipe: Recipe, along: str) -> None:
@@ -55,7 +56,8 @@ def append_tallies(sink: Sink, tallies: Counts, kinds: int) -> None:
 
 
 def cube_layout(recipe: Recipe) -> Layout:
-    layout = Layout(provenance(recipe, "cube") | {"open_plane": int(recipe.open_plane)})
+    layout = layout_with_provenance(recipe, "cube")
+    layout.attrs["open_plane"] = int(recipe.open_plane)
     layout.add("generation", ("generation",), "i8", "recorded generation")
     layout.axis("y", "row, downwards", np.arange(recipe.scenario.size[0], dtype=np.int32))
     layout.axis("x", "column", np.arange(recipe.scenario.size[1], dtype=np.int32))
@@ -72,7 +74,7 @@ def open_source(origin: "Path | xr.Dataset | Source", content: str) -> Source:
     """A cube or a summary that this release can read."""
     source: Any = origin
     if not hasattr(type(origin), "read"):
-        source = FileSource(origin) if isinstance(origin, Path) else DatasetSource(source)
+        source = FileSource(origin) if isinstance(origin, Path) else MemorySource(source.variables, source.attrs)
     found, version = source.attrs.get("gridkin_content"), source.attrs.get("format_version")
     if isinstance(version, int) and version > FORMAT:
         raise Refusal(f"{source.name}: its format is {version}, newer than {FORMAT}; upgrade gridkin to read it")
@@ -86,16 +88,12 @@ def open_source(origin: "Path | xr.Dataset | Source", content: str) -> Source:
 class Cube:
     """A stored history, read a part at a time."""
 
-    def __init__(self, origin: "Path | xr.Dataset | Source") -> None:
+    def __init__(self, origin: "Path | xr.Dataset | Source", made_from: Recipe | None = None) -> None:
+        """Give `made_from` for a cube that was just recorded, to save reading its recipe back."""
         self._source = source = open_source(origin, "cube")
         self.name, self.attrs, self.path = source.name, source.attrs, origin if isinstance(origin, Path) else None
-        try:
-            self.scenario = parse_scenario(json.loads(self.attrs["scenario"]))
-            self._edits = tuple(map(Edit.parse, json.loads(self.attrs["edits"])))
-        except Refusal as error:
-            raise self._damaged(str(error)) from None
-        except (LookupError, ValueError, TypeError, RecursionError):
-            raise self._damaged("its scenario or its edits cannot be read") from None
+        self._made_from = made_from
+        self.scenario, self._edits = (made_from.scenario, made_from.edits) if made_from else self._read_attributes()
         frames, *size = source.shape("state") or (0,)
         if (
             tuple(size) != self.scenario.size
@@ -108,6 +106,15 @@ class Cube:
         if self.generations[0] != 0 or self.last > self.scenario.generations or (np.diff(self.generations) <= 0).any():
             raise self._damaged("its generations do not rise from 0 to at most those of its scenario")
 
+    def _read_attributes(self) -> tuple[Scenario, tuple[Edit, ...]]:
+        try:
+            scenario = parse_scenario(json.loads(self.attrs["scenario"]))
+            return scenario, tuple(map(Edit.parse, json.loads(self.attrs["edits"])))
+        except Refusal as error:
+            raise self._damaged(str(error)) from None
+        except (LookupError, ValueError, TypeError, RecursionError):
+            raise self._damaged("its scenario or its edits cannot be read") from None
+
     def _damaged(self, problem: str) -> Refusal:
         return Refusal(f"{self.name}: not a sound cube: {problem}")
 
@@ -119,6 +126,8 @@ class Cube:
 
     @cached_property
     def recipe(self) -> Recipe:
+        if self._made_from:
+            return self._made_from
         has_start = self._source.shape("start") == self.scenario.size
         try:
             start = self._whole_numbers("start", slice(None)).astype(np.uint32) if has_start else None

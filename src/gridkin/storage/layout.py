@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -11,8 +11,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(NamedTuple):
     dims: tuple[str, ...]
     dtype: np.dtype[Any]
     attrs: dict[str, Any]
@@ -21,7 +20,8 @@ class Variable:
 
 @dataclass
 class Layout:
-    attrs: dict[str, Any]
+    attrs: dict[str, Any]  # those that many runs share
+    run_attrs: dict[str, Any]
     variables: dict[str, Variable] = field(default_factory=dict)
 
     def axis(self, name: str, description: str, labels: Sequence[Any] | NDArray[Any]) -> None:
@@ -61,44 +61,52 @@ class Source(Protocol):
 
 class MemorySink:
     def __init__(self, layout: Layout, frames: int = 0) -> None:
-        self._layout, self._frame_count, self._filled = layout, frames, 0
+        self.layout, self._frame_count, self._filled = layout, frames, 0
         self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in layout.variables}
 
     def append(self, name: str, rows: ArrayLike) -> None:
-        self._parts[name].append(np.asarray(rows, self._layout.variables[name].dtype))
+        self._parts[name].append(np.asarray(rows, self.layout.variables[name].dtype))
 
     def pack(self, frame: NDArray[Any]) -> NDArray[Any]:
         return frame
 
     def append_frame(self, name: str, packed: NDArray[Any]) -> None:
         if not self._parts[name]:
-            self._parts[name].append(np.empty((self._frame_count, *packed.shape), self._layout.variables[name].dtype))
+            self._parts[name].append(np.empty((self._frame_count, *packed.shape), self.layout.variables[name].dtype))
         self._parts[name][0][self._filled] = packed
         self._filled += 1
+
+    def values(self) -> dict[str, NDArray[Any]]:
+        parts = {
+            name: self._parts[name] if variable.values is None else [variable.values]
+            for name, variable in self.layout.variables.items()
+        }
+        return {name: arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for name, arrays in parts.items()}
+
+    def source(self) -> Source:
+        return MemorySource(self.values(), self.layout.attrs | self.layout.run_attrs)
 
     def dataset(self) -> "xr.Dataset":
         import xarray as xr  # slow to import, and the command line never needs it
 
-        def values(name: str, variable: Variable) -> NDArray[Any]:
-            parts = self._parts[name] if variable.values is None else [variable.values]
-            return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-        variables = {name: (v.dims, values(name, v), v.attrs) for name, v in self._layout.variables.items()}
-        return xr.Dataset(variables, attrs=self._layout.attrs)
+        values = self.values()
+        variables = {name: (v.dims, values[name], v.attrs) for name, v in self.layout.variables.items()}
+        return xr.Dataset(variables, attrs=self.layout.attrs | self.layout.run_attrs)
 
 
-class DatasetSource:
+class MemorySource:
+    """Arrays, or the variables of an xarray Dataset."""
+
     name = "the dataset"
 
-    def __init__(self, dataset: "xr.Dataset") -> None:
-        self._variables = dataset.variables
-        self.attrs: Mapping[str, Any] = dataset.attrs
+    def __init__(self, variables: Mapping[Any, Any], attrs: Mapping[str, Any]) -> None:
+        self._variables, self.attrs = variables, attrs
 
     def shape(self, name: str) -> tuple[int, ...] | None:
         return self._variables[name].shape if name in self._variables else None
 
     def read(self, name: str, rows: int | slice = slice(None)) -> NDArray[Any]:
-        return self._variables[name][rows].to_numpy()
+        return np.asarray(self._variables[name][rows])
 
     def close(self) -> None:
-        """The dataset is its owner's to close."""
+        """A Dataset is its owner's to close."""

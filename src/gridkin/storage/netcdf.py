@@ -5,6 +5,7 @@ already compressed. That is several times faster than zlib, runs on many cores, 
 """
 
 import errno
+import hashlib
 import math
 import os
 import threading
@@ -20,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridkin.errors import Refusal
 from gridkin.storage.atomic import replacing
-from gridkin.storage.layout import Layout
+from gridkin.storage.layout import Layout, MemorySink
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -30,9 +31,11 @@ _BAD_CHUNK: type[Exception] = isal_zlib.error  # type: ignore[assignment]
 _FOR_PEOPLE = ("Conventions", "title", "source", "history", "_NCProperties")  # attributes that are not worth reading
 _CHUNK_ROWS = 1024
 _BUFFERED_BYTES = 2**20
+_EMPTY_FILES: dict[object, bytes] = {}  # by layout
+_MOST_EMPTY_FILES = 16
 
 
-def _lay_out(path: Path, layout: Layout) -> None:
+def _define(path: Path, layout: Layout) -> None:
     import netCDF4
 
     with _LOCK, netCDF4.Dataset(path, "w") as file:
@@ -58,11 +61,43 @@ def _lay_out(path: Path, layout: Layout) -> None:
                 file[name][:] = variable.values
 
 
+def _write_empty_file(path: Path, layout: Layout) -> None:
+    """Defining the variables takes longer than a small run, and the runs of a study share them. So it is done once."""
+    key = (
+        repr(layout.attrs),
+        *(
+            (name, dims, dtype, repr(attrs), values is None or hashlib.sha256(values.tobytes()).digest())
+            for name, (dims, dtype, attrs, values) in layout.variables.items()
+        ),
+    )
+    if (empty := _EMPTY_FILES.get(key)) is not None:
+        path.write_bytes(empty)
+        return
+    _define(path, layout)
+    if len(_EMPTY_FILES) >= _MOST_EMPTY_FILES:
+        _EMPTY_FILES.clear()
+    if path.stat().st_size < _BUFFERED_BYTES:
+        _EMPTY_FILES[key] = path.read_bytes()
+
+
+def _write_attributes(file: h5py.File, attrs: Mapping[str, Any]) -> None:
+    """In the forms that netCDF gives them: text of a fixed length, and arrays of numbers."""
+    stored = file.attrs
+    for name, value in attrs.items():
+        if isinstance(value, str):
+            stored[name] = np.array(text := value.encode(), h5py.string_dtype("utf-8", len(text) or 1))
+        else:
+            stored[name] = np.atleast_1d(value)
+
+
 class FileSink:
+    """Writes whole chunks, already compressed: a frame, or `_CHUNK_ROWS` rows of any other variable."""
+
     def __init__(self, file: h5py.File, layout: Layout) -> None:
         self._layout = layout
-        self._datasets = {name: file[name] for name, variable in layout.variables.items() if variable.values is None}
-        self._lengths = dict.fromkeys(self._datasets, 0)
+        growing = [name for name, variable in layout.variables.items() if variable.values is None]
+        self._datasets = {name: h5py.h5d.open(file.id, name.encode()) for name in growing}
+        self._lengths = dict.fromkeys(growing, 0)
         self._waiting: dict[str, list[Any]] = {}
         self._waiting_bytes = 0
 
@@ -70,7 +105,7 @@ class FileSink:
         self._waiting.setdefault(name, []).append(part)
         self._waiting_bytes += size + 128
         if self._waiting_bytes > _BUFFERED_BYTES:
-            self.flush()
+            self.flush(finish=False)
 
     def append(self, name: str, rows: ArrayLike) -> None:
         rows = np.asarray(rows, self._layout.variables[name].dtype)
@@ -82,30 +117,41 @@ class FileSink:
     def append_frame(self, name: str, packed: bytes) -> None:
         self._wait(name, packed, len(packed))
 
-    def flush(self) -> None:
+    def _pack_rows(self, rows: NDArray[Any]) -> bytes:
+        """HDF5's shuffle filter puts the first bytes of all values first, then their second bytes, and so on."""
+        chunk = np.zeros((_CHUNK_ROWS, *rows.shape[1:]), rows.dtype)
+        chunk[: len(rows)] = rows
+        return self.pack(chunk.view(np.uint8).reshape(-1, rows.itemsize).T)
+
+    def flush(self, *, finish: bool) -> None:
+        """Rows that do not fill a chunk go on waiting, unless the file is finished."""
         waiting, self._waiting, self._waiting_bytes = self._waiting, {}, 0
         for name, parts in waiting.items():
-            dataset, start = self._datasets[name], self._lengths[name]
-            rows = np.concatenate(parts) if isinstance(parts[0], np.ndarray) else parts
-            self._lengths[name] += len(rows)
-            dataset.id.set_extent((self._lengths[name], *self._layout.row_shape(name)))
-            if isinstance(rows, list):
-                for index, packed in enumerate(rows, start):
-                    dataset.id.write_direct_chunk((index, 0, 0), packed)
-            elif len(rows):
-                dataset[start:] = rows
+            if isinstance(parts[0], bytes):
+                count, chunks = len(parts), dict(enumerate(parts))
+            else:
+                rows = np.concatenate(parts)
+                count = len(rows) if finish else len(rows) - len(rows) % _CHUNK_ROWS
+                chunks = {at: self._pack_rows(rows[at : at + _CHUNK_ROWS]) for at in range(0, count, _CHUNK_ROWS)}
+                self._waiting[name] = [rows[count:].copy()]
+            dataset, start, row_shape = self._datasets[name], self._lengths[name], self._layout.row_shape(name)
+            self._lengths[name] += count
+            dataset.set_extent((self._lengths[name], *row_shape))
+            for at, packed in chunks.items():
+                dataset.write_direct_chunk((start + at, *(0 for _ in row_shape)), packed)
 
 
 @contextmanager
 def writing(path: Path, layout: Layout) -> Iterator[FileSink]:
     """A new file at `path`, which should be a draft: see `atomic`."""
     try:
-        _lay_out(path, layout)
+        _write_empty_file(path, layout)
         file = h5py.File(path, "r+", locking=False, rdcc_nbytes=0)
         try:
+            _write_attributes(file, layout.run_attrs)
             sink = FileSink(file, layout)
             yield sink
-            sink.flush()
+            sink.flush(finish=True)
         except BaseException:
             with suppress(OSError, RuntimeError):  # the first failure is the one to report
                 file.close()
@@ -114,6 +160,17 @@ def writing(path: Path, layout: Layout) -> Iterator[FileSink]:
     except (OSError, RuntimeError) as error:  # netCDF4 calls a full disk a lack of permission, or gives no cause
         cause = errno.ENOSPC if os.statvfs(path.parent).f_bavail == 0 else getattr(error, "errno", errno.EIO)
         raise OSError(cause, str(error)) from error
+
+
+def save(finished: MemorySink, path: Path) -> None:
+    """Write what was recorded in memory."""
+    with replacing(path) as draft, writing(draft, finished.layout) as sink:
+        for name, values in finished.values().items():
+            if values.ndim == 3:
+                for frame in values:
+                    sink.append_frame(name, sink.pack(frame))
+            elif finished.layout.variables[name].values is None:
+                sink.append(name, values)
 
 
 class FileSource:

@@ -1,33 +1,10 @@
-"""The published studies' own figures and claims.
+"""Studies: from a study's file to its runs, tables, figure and claims.
 
-A study's file names its `module` here. The module has `chart(runs) -> Chart` and `claims(runs) -> list[Claim]`, where
-`runs` is the study's `Ensemble`.
+study, axes, runs     the file, and the runs that it asks for
+store, measures       the finished runs, and what is measured in each
+plan, batches         what is left to do, and the job that does it
+tables, analysis      the jobs that make a study's tables, and its figure and claims
+report                the job that gathers all studies on one page
+published/            each published study's figure and claims
+workflow/             what the Snakefile and `gridkin reproduce` need to run those jobs
 """
-
-import importlib
-import pkgutil
-from typing import TYPE_CHECKING, Protocol
-
-from gridkin.errors import Refusal, shown, suggestion
-
-if TYPE_CHECKING:
-    from gridkin.figures.chart import Chart
-    from gridkin.figures.findings import Claim
-    from gridkin.sweeps.ensemble import Ensemble
-
-
-class Analysis(Protocol):
-    def chart(self, runs: "Ensemble") -> "Chart": ...
-
-    def claims(self, runs: "Ensemble") -> "list[Claim]": ...
-
-
-def check_module(name: str) -> None:
-    known = [module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg]
-    if name not in known:
-        raise Refusal(f"module: {shown(name)} is not known; {suggestion(name, known)}")
-
-
-def analysis_named(name: str) -> Analysis:
-    check_module(name)
-    return importlib.import_module(f"{__name__}.{name}")

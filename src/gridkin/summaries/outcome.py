@@ -100,6 +100,8 @@ def _period(cube: Cube, final: State, earliest: int) -> int | None:
         if alike.any():
             longest = last - first - int(alike.argmax())
             break
+    if not longest:
+        return None
     stepper = recipe.model_at(last).stepper(final, 1)
     for period in range(1, longest + 1):
         population: Counts = stepper.advance(last + period - 1, 1)[0, : len(goal)]

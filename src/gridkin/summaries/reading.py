@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,6 +14,7 @@ from gridkin.errors import Refusal
 from gridkin.lattice.geometry import Counts
 from gridkin.recipe import model_of, parse_scenario
 from gridkin.storage.cube import open_source
+from gridkin.storage.layout import Source
 from gridkin.summaries.outcome import Outcome
 from gridkin.summaries.summary import cluster_kinds
 
@@ -24,7 +26,7 @@ _ROWS = 2**16  # read at once
 
 
 class Summary:
-    def __init__(self, origin: "Path | xr.Dataset") -> None:
+    def __init__(self, origin: "Path | xr.Dataset | Source") -> None:
         self._source = open_source(origin, "summary")
         self.attrs, self.read = self._source.attrs, self._source.read
         self.outcome = Outcome(self.attrs["outcome"], self.attrs.get("outcome_generation"), self.attrs.get("period"))
@@ -115,6 +117,11 @@ class Summary:
             if model.has_genomes:
                 block["leading_genome"] = np.where(block["leading_genome"], model.names_of(block["leading_genome"]), "")
             yield block
+
+    def read_everything(self) -> None:
+        """Refuses a damaged summary, since each part of a file has a checksum."""
+        for _ in chain(self.series(), self.cluster_sizes(), self._genomes() if self.model.has_genomes else ()):
+            pass
 
     def close(self) -> None:
         self._source.close()

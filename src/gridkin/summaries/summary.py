@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,14 +18,12 @@ from gridkin.lattice.geometry import Counts, State, census
 from gridkin.models.base import Model
 from gridkin.storage import netcdf
 from gridkin.storage.atomic import replacing
-from gridkin.storage.cube import Cube, add_tallies, append_tallies, provenance
+from gridkin.storage.cube import Cube, add_tallies, append_tallies, layout_with_provenance
 from gridkin.storage.layout import Layout, MemorySink, Sink
-from gridkin.summaries.outcome import find_outcome
+from gridkin.summaries.outcome import Outcome, find_outcome
 from gridkin.threads import over_frames
 
-if TYPE_CHECKING:
-    import xarray as xr
-
+MEASURES_VERSION = 1  # rises when a fix changes any measure or outcome, so that studies measure their runs again
 PATCHES = "same_genome"
 _SMALL = 4096  # clusters below this size are counted by index, and the few above it by sorting
 
@@ -51,6 +49,11 @@ def _distribution(sizes: NDArray[np.int32]) -> tuple[Counts, Counts]:
     return np.concatenate([present, large]), np.concatenate([small[present], counts])
 
 
+def leading_genome(codes: Counts, counts: Counts) -> tuple[int, float]:
+    """The commonest one's code and share, from a `census`."""
+    return (int(codes[counts.argmax()]), float(counts.max() / counts.sum())) if len(codes) else (0, np.nan)
+
+
 def measure_frame(model: Model[Any], state: State, connectivity: int) -> dict[str, Any]:
     """The rows that one lattice adds to each of a summary's variables."""
     periodic = model.scenario.periodic
@@ -62,8 +65,7 @@ def measure_frame(model: Model[Any], state: State, connectivity: int) -> dict[st
         codes, counts = genomes
         by_kind.append(by_kind[-1] if len(codes) <= 1 else find_clusters(state, connectivity, periodic).sizes)
         rows = {"genome_rows": [len(codes)], "genome_code": codes, "genome_count": counts}
-        rows["leading_genome"] = [codes[counts.argmax()] if len(codes) else 0]
-        rows["leading_share"] = [counts.max() / counts.sum() if len(codes) else np.nan]
+        rows["leading_genome"], rows["leading_share"] = ([value] for value in leading_genome(codes, counts))
     distributions = [_distribution(sizes) for sizes in by_kind]
     return (
         rows
@@ -89,7 +91,7 @@ def _connectivities(cube: Cube, options: Options) -> list[int]:
     return list(dict.fromkeys(cube.recipe.model_at(generation).connectivity for generation in changes))
 
 
-def _layout(cube: Cube, options: Options) -> Layout:
+def _layout(cube: Cube, options: Options) -> tuple[Layout, Outcome]:
     connectivity, every = options
     if every is not None and not (every >= 1 and cube.last // every < limits.FRAMES):
         raise Refusal(f"every: should be 1 or more, and leave at most {limits.FRAMES:,} generations, not {every}")
@@ -99,11 +101,13 @@ def _layout(cube: Cube, options: Options) -> Layout:
     outcome = find_outcome(cube)
     about = {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
     used = _connectivities(cube, options)
-    layout = Layout(
-        provenance(cube.recipe, "summary")
-        | {"rules_version": cube.attrs.get("rules_version", 0), "connectivity": used if used[1:] else used[0]}
-        | {name: value for name, value in about.items() if value is not None}
-    )
+    layout = layout_with_provenance(cube.recipe, "summary")
+    layout.attrs |= {
+        "rules_version": cube.attrs.get("rules_version", 0),
+        "measures_version": MEASURES_VERSION,
+        "connectivity": used if used[1:] else used[0],
+    }
+    layout.run_attrs |= {name: value for name, value in about.items() if value is not None}
     layout.add("generation", each, "i8", "measured generation")
     add_tallies(layout, cube.recipe, "generation")
     layout.add(model.headline, each, "f8", model.headline.replace("_", " "))
@@ -127,7 +131,7 @@ def _layout(cube: Cube, options: Options) -> Layout:
         if measure.axis:
             layout.axis(measure.axis, measure.axis, measure.labels)
         layout.add(name, (*each, measure.axis) if measure.axis else each, measure.dtype, measure.description)
-    return layout
+    return layout, outcome
 
 
 def _chosen(cube: Cube, every: int | None, threads: int) -> Iterator[tuple[int, Counts, Callable[[], State]]]:
@@ -163,15 +167,17 @@ def _pour(cube: Cube, sink: Sink, options: Options, threads: int, progress: Prog
 
 
 def summarize_to_file(
-    cube: Cube, path: Path, options: Options = AS_RECORDED, threads: int = 1, progress: Progress = quietly, **attrs: str
-) -> None:
-    layout = _layout(cube, options)
-    layout.attrs |= attrs
+    cube: Cube, path: Path, options: Options = AS_RECORDED, threads: int = 1, progress: Progress = quietly
+) -> Outcome:
+    layout, outcome = _layout(cube, options)
     with replacing(path) as draft, netcdf.writing(draft, layout) as sink:
         _pour(cube, sink, options, threads, progress)
+    return outcome
 
 
-def summarize_in_memory(cube: Cube, options: Options, threads: int, progress: Progress) -> "xr.Dataset":
-    sink = MemorySink(_layout(cube, options))
+def summarize_in_memory(
+    cube: Cube, options: Options = AS_RECORDED, threads: int = 1, progress: Progress = quietly
+) -> MemorySink:
+    sink = MemorySink(_layout(cube, options)[0])
     _pour(cube, sink, options, threads, progress)
-    return sink.dataset()
+    return sink

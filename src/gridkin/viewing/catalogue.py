@@ -18,10 +18,11 @@ import platformdirs
 
 from gridkin import __version__
 from gridkin.storage.atomic import write_text
+from gridkin.studies.folders import RUNS_TABLE
 from gridkin.viewing.filters import FIRST, LAST
 from gridkin.viewing.folder import Folder, title_of
 from gridkin.viewing.rows import DAMAGED, SUMMARY_SUFFIX, Row, row_of
-from gridkin.viewing.studies import RUNS, inside, label_of, walk
+from gridkin.viewing.studies import inside, label_of, walk
 
 _WORTH_KEEPING = 200  # files
 _REST = 0.6  # seconds
@@ -45,25 +46,25 @@ class Catalogue:
             self._known = json.loads(self._store.read_bytes())
 
     def _study(self, study: str) -> pd.DataFrame:
-        name = inside(study, RUNS)
+        name = inside(study, RUNS_TABLE)
         stamp = self._folder.stamp(name)
         if study not in self._studies or self._studies[study][0] != stamp:
             try:
-                table = pd.read_csv(self._folder.locate(name), keep_default_na=False, na_values=[""])
-                table["run"] = inside(study, "x")[:-1] + table.pop("cube").astype(str)
+                table = _read_runs(self._folder.locate(name))
+                table["run"] = inside(study, "x")[:-1] + table["run"]
                 table["title"] = _titles(label_of(self._folder, study), table)
             except (ValueError, KeyError, OSError):
                 table = pd.DataFrame(
                     [{"run": name, "title": name, "outcome": DAMAGED, "problem": "not a table of runs"}]
                 )
             table["study"] = label_of(self._folder, study)
-            self._studies[study] = stamp, table.drop(columns="summary", errors="ignore")
+            self._studies[study] = stamp, table
         return self._studies[study][1]
 
     def title(self, run: str) -> str:
         """A study names its cubes by digest, so theirs says what was varied."""
         for parent in map(str, PurePosixPath(run).parents):
-            if self._folder.stamp(inside(parent, RUNS)):
+            if self._folder.stamp(inside(parent, RUNS_TABLE)):
                 table = self._study(parent)
                 return str(next(iter(table["title"][table["run"] == run]), run))
         return title_of(run)
@@ -99,7 +100,7 @@ class Catalogue:
         """It waits `patience` seconds for files to be read, or with None until they all are."""
         tables, loose = [], [name for name in uploads if self._folder.stamp(name)]
         for place, files in walk(self._folder):
-            prefix, is_study = inside(str(place), "x")[:-1], RUNS in files
+            prefix, is_study = inside(str(place), "x")[:-1], RUNS_TABLE in files
             tables += [self._study(str(place))] if is_study else []
             cubes = (name for name in files if name.endswith(".nc") and not name.endswith(SUMMARY_SUFFIX))
             loose += [prefix + name for name in cubes if not (is_study and name == "runs.nc")]
@@ -124,6 +125,14 @@ class Catalogue:
             table["outcome"] = problems.where(problems.isna(), DAMAGED).fillna(table.get("outcome", problems))
             table["problem"] = problems.fillna(table.get("problem", problems))
         return Listing(_tidy(table), sum(name not in known for name in loose))
+
+
+def _read_runs(path: Path) -> pd.DataFrame:
+    """`run` is each one's cube, or its id if no cube is kept. Whole numbers stay whole beside blanks."""
+    text = dict.fromkeys(("cube", "run_id"), str)
+    table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=text, dtype_backend="numpy_nullable")
+    names = table["cube"].fillna(table["run_id"]) if "run_id" in table else table["cube"]
+    return table.drop(columns=["run_id", "cube", "summary"], errors="ignore").assign(run=names.fillna(""))
 
 
 def _titles(study: str, table: pd.DataFrame) -> "pd.Series[str]":

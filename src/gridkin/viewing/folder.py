@@ -1,18 +1,29 @@
 """The only files that the dashboard reads: those under its folder, and those uploaded to it."""
 
+import os
 import secrets
 import shutil
 from collections import deque
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from gridkin.errors import Refusal, shown
 from gridkin.storage.cube import Cube
 from gridkin.storage.netcdf import FileSource
+from gridkin.studies.folders import RUNS_TABLE, STUDY
+from gridkin.studies.recomputing import cube_in_memory, is_run_id, recipe_of_run
 from gridkin.viewing import limits
 
 _UPLOADED = "uploaded:"
 Stamp = tuple[int, ...]
+
+
+@lru_cache(maxsize=2)
+def _recomputed(study: Path, run_id: str) -> Cube:
+    recipe = recipe_of_run(study, run_id)
+    limits.check_size(run_id, recipe.scenario.size, limits.REPLAY_CELLS, "dashboard's")
+    return cube_in_memory(recipe)
 
 
 class Folder:
@@ -43,7 +54,15 @@ class Folder:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
     def cube(self, name: str) -> Cube:
-        return Cube(FileSource(self.locate(name), title_of(name)))
+        """A run whose cube was not kept is named `STUDY/RUN_ID`, and is computed again."""
+        path = PurePosixPath(name)
+        if not is_run_id(path.name):
+            return Cube(FileSource(self.locate(name), title_of(name)))
+        study, _ = (self.locate(str(path.with_name(file))) for file in (STUDY, RUNS_TABLE))
+        try:
+            return _recomputed(study.parent, path.name)
+        except Refusal as error:
+            raise Refusal(str(error).replace(f"{self.root}{os.sep}", "")) from None
 
     def receive(self, filename: str, content: bytes) -> str:
         """Keep an upload, in place of the oldest if there are too many. Its name cannot be guessed."""

@@ -5,25 +5,24 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from PIL import Image
-from pydantic import ValidationError
 
 from gridkin.errors import Refusal
 from gridkin.figures.chart import Link, Snapshot
-from gridkin.figures.findings import Findings
 from gridkin.figures.snapshots import picture_of
+from gridkin.studies.findings import Findings
+from gridkin.studies.folders import FINDINGS, RUNS_TABLE
 from gridkin.viewing import limits
 from gridkin.viewing.charts import Json, chart_panels
 from gridkin.viewing.drawing import image_of, legend_of
 from gridkin.viewing.folder import Folder
 
-FINDINGS, RUNS = "findings.json", "runs.csv"
-DOWNLOADS = {"table.csv": "Table", RUNS: "Runs", "figure.png": "PNG", "figure.pdf": "PDF", "figure.svg": "SVG"}
+DOWNLOADS = {"table.csv": "Table", RUNS_TABLE: "Runs", "figure.png": "PNG", "figure.pdf": "PDF", "figure.svg": "SVG"}
 
 
 def walk(folder: Folder) -> Iterator[tuple[PurePosixPath, list[str]]]:
     """Each folder's name and its files. Hidden ones are left out, and so is each study's cache of runs."""
     for parent, folders, files in os.walk(folder.root):
-        folders[:] = sorted(name for name in folders if name[0] != "." and not (name == "runs" and RUNS in files))
+        folders[:] = sorted(name for name in folders if name[0] != "." and not (name == "runs" and RUNS_TABLE in files))
         place = PurePosixPath(Path(parent).relative_to(folder.root).as_posix())
         yield place, sorted(name for name in files if name[0] != "." and name.isprintable())
 
@@ -41,10 +40,10 @@ def inside(study: str, name: str) -> str:
 
 
 def read_findings(folder: Folder, study: str) -> Findings:
-    name = inside(study, FINDINGS)
+    path = folder.locate(name := inside(study, FINDINGS))
     try:
-        return Findings.model_validate_json(folder.locate(name).read_bytes())
-    except (ValidationError, OSError):
+        return Findings.parse(path.read_bytes())
+    except (ValueError, OSError):
         raise Refusal(f"{name}: the file is damaged, or from another version; run the study again") from None
 
 
@@ -66,7 +65,7 @@ def printed_figure(folder: Folder, study: str) -> bytes:
 
 def chart_of(folder: Folder, study: str) -> Json:
     def address(link: Link) -> Json:
-        return {"run": inside(study, link.cube), "generation": "last" if link.generation is None else link.generation}
+        return {"run": inside(study, link.run), "generation": "last" if link.generation is None else link.generation}
 
     return {"rows": chart_panels(read_findings(folder, study).chart, address)}
 
@@ -75,6 +74,5 @@ def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str
     with folder.cube(run) as cube:
         limits.check_size(cube.name, cube.scenario.size, limits.REPLAY_CELLS, "dashboard's")
         known = colouring if colouring in cube.recipe.model.colourings() else None
-    path = folder.locate(run)
-    picture = picture_of(Snapshot(link=Link(cube=path.name, generation=generation), colouring=known), path.parent)
+    picture = picture_of(Snapshot(link=Link(run=run, generation=generation), colouring=known), folder.cube)
     return {"source": image_of(picture)["source"], "legend": legend_of(picture)}

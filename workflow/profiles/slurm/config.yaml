@@ -1,4 +1,4 @@
-# Sends the simulate and summarise jobs to Slurm. Each asks for memory and time by its own size, and for twice as much
+# Sends the simulate jobs to Slurm. Each asks for memory and time by its own size, and for twice as much
 # when it is tried again.
 executor: slurm
 jobs: 200

@@ -8,7 +8,7 @@ Rows are padded: 32 bytes on either side, and two ghost rows above and below. Th
 of rows, each walked down in strips of 32 columns so that a row's sums stay in registers for the next two rows.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -203,19 +203,26 @@ def _tallies(counts: Counts, cells: int, cooperators: int, empty: int) -> tuple[
     return tallies, cooperators, empty
 
 
+@cache
+def _places(neighbours: int) -> tuple[NDArray[np.int8], Counts, Counts]:
+    """The entries of `OFFSETS`; then the places of all ranks among the entries, and the situation of each."""
+    offsets = np.cumsum([0, *range(neighbours + 1, 1, -1)], dtype=np.int8)
+    places, situations = [], []
+    for missing, offset in enumerate(offsets.tolist()):
+        for cooperators in range(neighbours - missing + 1):
+            around = 9 * cooperators + neighbours - missing - cooperators
+            places += [offset + cooperators, FIRST_COOPERATOR + offset + cooperators]
+            situations += [PER_KIND * DEFECTOR + around, PER_KIND * COOPERATOR + around]
+    return offsets, np.array(places), np.array(situations)
+
+
 @lru_cache(maxsize=32)
 def _table(game: Game, width: int) -> Bytes:
     """A defector's rank is at `OFFSETS[missing] + cooperators`, and a cooperator's is `FIRST_COOPERATOR` further."""
+    offsets, places, situations = _places(game.neighbours)
     entries = np.zeros(16 * (FULL_DEFECTOR + 1), np.int8)
-    offset = 0
-    for missing in range(game.neighbours + 1):
-        entries[16 * OFFSETS + missing] = offset
-        players = game.neighbours - missing
-        cooperators = np.arange(players + 1)
-        around = 9 * cooperators + players - cooperators
-        entries[offset + cooperators] = game.ranks[PER_KIND * DEFECTOR + around]
-        entries[FIRST_COOPERATOR + offset + cooperators] = game.ranks[PER_KIND * COOPERATOR + around]
-        offset += players + 1
+    entries[places] = game.ranks[situations]
+    entries[16 * OFFSETS :][: len(offsets)] = offsets
     entries[16 * FULL_DEFECTOR :][:9] = entries[:9]
     entries[16 * FULL_COOPERATOR + 1 :][:9] = entries[FIRST_COOPERATOR:][:9]
     table = slabs.aligned(OTHER_STRIPS + 1, LANES, np.uint8)

@@ -71,6 +71,35 @@ class Dilemma(Model[DilemmaScenario]):
         return self._all_at_once
 
     @property
+    def random_start(self) -> bool:
+        initial = self.scenario.initial
+        return bool(initial.count) or any(0 < (share or 0) < 1 for share in (initial.cooperators, initial.defectors))
+
+    def _may_have_empty_cells(self, start: State | None) -> bool:
+        if start is not None:
+            return not start.all()
+        initial = self.scenario.initial
+        if initial.cooperators is not None and initial.defectors is not None:
+            return initial.cooperators + initial.defectors < 1 or self._draws_empty_cells
+        return initial.background == "empty" or self._draws_empty_cells
+
+    @property
+    def _draws_empty_cells(self) -> bool:
+        return any(block.kind == "empty" for block in (*self.scenario.initial.blocks, *self.scenario.initial.cells))
+
+    def unused_keys(self, start: State | None) -> dict[str, str]:
+        unused = {
+            key: f"only `update: {update}` uses it"
+            for key, update in (("noise", "fermi"), ("exponent", "proportional"))
+            if self.scenario.update != update
+        }
+        if not self._may_have_empty_cells(start):
+            unused["empty"] = "no cell starts empty"
+        if self._all_at_once and not self.random_start:
+            unused["seed"] = "chance plays no part in the start or in the rule"
+        return unused
+
+    @property
     def speed(self) -> float:
         return BestStepper.speed if self._all_at_once else ImitationStepper.speed
 

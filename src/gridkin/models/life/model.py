@@ -70,6 +70,28 @@ class Life(Model[LifeScenario]):
         return not self.mutates and still and bool(((state == 0) | (state == code)).all())
 
     @property
+    def random_start(self) -> bool:
+        initial = self.scenario.initial
+        return bool(0 < (initial.density or 0) < 1 or initial.count or initial.active_genes or len(initial.shares) > 1)
+
+    def unused_keys(self, start: State | None) -> dict[str, str]:
+        initial, unused = self.scenario.initial, {}
+        if not initial.active_genes:
+            unused["initial.silent_genes"] = "no cell draws an active gene"
+        if self.mutates or initial.active_genes:
+            return unused
+        if start is None:
+            unused["gene_levels"] = "no gene is drawn, and none mutates"
+            codes = {*map(self.code_of, initial.named_genomes), *([] if initial.shares else [1])}
+        else:
+            codes = set(np.unique(start).tolist()) - {0}
+        if len(codes) <= 1:
+            unused["inheritance"] = "all cells have one genome, and none mutates"
+            if not self.random_start and self.deterministic(np.array([[0, *codes]], np.uint32)):
+                unused["seed"] = "chance plays no part in the start or in the rule"
+        return unused
+
+    @property
     def speed(self) -> float:
         return SelectionStepper.speed if self.mutates or max(self.start_codes()) > 1 else ConwayStepper.speed
 

@@ -1,1 +1,0 @@
-"""The work behind the Snakemake rules: planning, the jobs themselves, and the report."""

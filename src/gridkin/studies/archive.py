@@ -1,0 +1,43 @@
+"""A study's own copy of its file and its start files, with which its results folder stands alone."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gridkin.errors import Refusal
+from gridkin.inputs.keys import fold
+from gridkin.inputs.yamlfile import read_text, read_yaml, to_yaml
+from gridkin.storage.atomic import replacing
+from gridkin.studies.digests import digest_of_files
+
+
+class Archive(NamedTuple):
+    text: str  # the study as it is run: `--full` and `--seed` are in its keys, and its start files are the copies
+    starts: dict[str, Path]  # the original of each copy, by the copy's path in the study's folder
+
+    def copy_starts(self, folder: Path) -> None:
+        for name, original in self.starts.items():
+            copy = folder / name
+            if not (copy.is_file() and digest_of_files(copy) == copy.parent.name):
+                with replacing(copy) as draft:
+                    shutil.copyfile(original, draft)
+                    if digest_of_files(draft) != copy.parent.name:
+                        raise Refusal(f"{original}: it changed after the workflow started; start it again")
+
+
+def _with_copies(value: Any, copies: Mapping[str, str], key: str = "") -> Any:
+    """A start file may be named in a scenario, a list of values or a case, but always under `file`."""
+    if isinstance(value, Mapping):
+        return {inner: _with_copies(item, copies, inner) for inner, item in value.items()}
+    if isinstance(value, list):
+        return [_with_copies(item, copies, key) for item in value]
+    return copies.get(value, value) if fold(key).rpartition(".")[2] == "file" else value
+
+
+def archive_of(path: Path, keys: dict[str, Any], starts: Mapping[str, Path]) -> Archive:
+    """`keys` are those to run, and `starts` has each start file by the path that was typed."""
+    copies = {typed: f"starts/{digest_of_files(file)}/{file.name}" for typed, file in starts.items()}
+    keys = _with_copies(keys, copies)
+    text = read_text(path) if keys == read_yaml(path) else to_yaml(keys)  # the first keeps the user's comments
+    return Archive(text, {copies[typed]: file for typed, file in starts.items()})

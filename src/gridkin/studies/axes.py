@@ -1,0 +1,132 @@
+"""What a study varies: lists, exact ranges, keys that move together, and named cases."""
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from gridkin import limits
+from gridkin.errors import Refusal, shown
+from gridkin.inputs.keys import Section, at_most_one, fold
+from gridkin.inputs.numbers import Exact, exact, spelled
+
+Label = bool | int | float | str
+
+
+class Range(Section):
+    """Evenly spaced values, computed exactly."""
+
+    first: Exact = Field(alias="from")
+    """The first value."""
+    to: Exact
+    """The last value, if the steps land on it."""
+    step: Exact = Fraction(1)
+    """The spacing, negative to count down."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.step == 0 or (self.to - self.first) / self.step < 0:
+            raise ValueError(
+                f"steps of {spelled(self.step)} never lead from {spelled(self.first)} to {spelled(self.to)}"
+            )
+        if (self.to - self.first) / self.step >= limits.RUNS:
+            raise ValueError(f"the range has more values than the limit of {limits.RUNS:,} runs")
+        return self
+
+    @property
+    def size(self) -> int:
+        return 1 + (self.to - self.first) // self.step
+
+    def value(self, index: int) -> Fraction:
+        return self.first + index * self.step
+
+
+class Together(Section):
+    """A quantity of the study's own, which moves several keys at once."""
+
+    values: list[Any] | dict[str, Any] | None = None
+    """A list or a range of numbers."""
+    follow: dict[str, Any] | None = Field(default=None, alias="set")
+    """Dotted scenario keys, each a straight-line function of the quantity, such as `1 + r` or `-r/2`."""
+    cases: dict[str, dict[str, Any] | None] | None = None
+    """Instead: names, each with the dotted scenario keys that it sets."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (at_most_one(dict(self), "values", "cases") == "values") != bool(self.follow) or not (
+            self.values or self.cases
+        ):
+            raise ValueError("give values and set, or else cases")
+        return self
+
+
+class Setting(NamedTuple):
+    """One value of an axis."""
+
+    changes: dict[str, Any]
+    label: Label | None  # None for a scenario key, whose label is its value once that is checked
+
+
+class Axis(NamedTuple):
+    """An entry of `vary`. A range is not expanded, so a study of any size is counted at once."""
+
+    size: int
+    keys: list[str]  # the dotted scenario keys that it sets
+    setting: Callable[[int], Setting]
+
+
+def number_label(number: Fraction | float) -> int | float:
+    return int(number) if number == int(number) and -(2**63) < number < 2**63 else float(number)
+
+
+def _line(name: str, formula: object) -> tuple[Fraction, Fraction]:
+    """The intercept and the slope of a formula such as `1 + 2*r`."""
+    intercept = slope = Fraction(0)
+    text = re.sub(r"\s", "", str(formula)).replace("−", "-")
+    try:
+        for sign, term in re.findall(r"([-+]?)((?:\d[eE][-+]|[^-+])+|$)", text)[:-1] or [("", "")]:
+            factor = -1 if sign == "-" else 1
+            if match := re.fullmatch(rf"(?:([\d./]+)\*?)?{re.escape(name)}(?:\*([\d./]+))?(?:/([\d.]+))?", term):
+                slope += factor * exact(match[1] or 1) * exact(match[2] or 1) / exact(match[3] or 1)
+            else:
+                intercept += factor * exact(term)
+        if re.search(r"[-+]{2}", text):
+            raise ValueError(text)
+    except (ValueError, ZeroDivisionError):
+        raise Refusal(f"{shown(formula)} is not a straight line in {name}, such as 1 + {name} or -{name}/2") from None
+    return intercept, slope
+
+
+def _values(given: object, read: Callable[[Any], Any] = lambda value: value) -> tuple[int, Callable[[int], Any]]:
+    """How many there are, and the value at each index."""
+    if isinstance(given, Mapping):
+        spaced = Range.parse(given)
+        return spaced.size, lru_cache(maxsize=4096)(spaced.value)
+    if not isinstance(given, list) or not given:
+        raise Refusal(f"expected a list such as [1, 2], or a range {{from: 1, to: 2, step: 0.1}}, not {shown(given)}")
+    return len(given), list(map(read, given)).__getitem__
+
+
+def read_axis(name: str, given: object) -> Axis:
+    if not isinstance(given, Mapping) or {fold(str(key)) for key in given} & {"from", "to", "step"}:
+        size, value = _values(given)
+        return Axis(size, [name], lambda index: Setting({name: value(index)}, None))
+    together = Together.parse(given)
+    if together.cases:
+        cases = [Setting(changes or {}, case) for case, changes in together.cases.items()]
+        return Axis(len(cases), list(dict.fromkeys(key for case in cases for key in case.changes)), cases.__getitem__)
+    lines = {key: _line(name, formula) for key, formula in (together.follow or {}).items()}
+    try:
+        size, value = _values(together.values, exact)
+    except ValueError as error:
+        raise Refusal(f"values: {error}") from None
+
+    def setting(index: int) -> Setting:
+        number = value(index)
+        changes = {key: intercept + slope * number for key, (intercept, slope) in lines.items()}
+        return Setting(changes, number_label(number))
+
+    return Axis(size, list(lines), setting)

@@ -1,0 +1,150 @@
+"""The job that works through a batch of runs. It skips those that are finished, so an interrupted batch resumes."""
+
+import gzip
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from gridkin.errors import Refusal
+from gridkin.history.extension import plan_extension
+from gridkin.history.recording import record_in_memory, record_to_file
+from gridkin.recipe import Recipe
+from gridkin.storage import netcdf
+from gridkin.storage.atomic import replacing
+from gridkin.storage.cube import Cube
+from gridkin.storage.outputs import is_write_protected
+from gridkin.studies.digests import digest
+from gridkin.studies.identity import id_of
+from gridkin.studies.measures import measure_run
+from gridkin.studies.plan import BatchName, fingerprint, planned_study
+from gridkin.studies.recomputing import cube_in_memory, with_few_frames
+from gridkin.studies.runs import Run, runs_of
+from gridkin.studies.store import Record, Store, summary_of
+from gridkin.summaries.outcome import Outcome, find_outcome
+from gridkin.summaries.reading import Summary
+from gridkin.summaries.summary import MEASURES_VERSION, summarize_to_file
+
+_SMALL_BYTES = 2**24  # a cube up to this size is measured in memory, which saves reading it back
+
+
+def _sound_cube(path: Path, run_id: str | None = None) -> Cube | None:
+    """None if the file is missing, damaged, unfinished or another run's. Reading a chunk checks its checksum."""
+    try:
+        cube = Cube(path)
+    except Refusal:
+        return None
+    with suppress(Refusal):
+        whole = sum(len(piece.tallies) for piece in cube.pieces(cube.last)) == cube.scenario.generations + 1
+        if whole and cube.has_our_rules and not cube.recipe.edits and run_id in (None, id_of(cube.recipe)):
+            return cube
+    cube.close()
+    return None
+
+
+def _stored_outcome(path: Path, cube: Cube) -> Outcome | None:
+    """None unless `path` is a sound summary of this cube, with today's measures."""
+    with suppress(Refusal, LookupError), Summary(path) as summary:
+        summary.read_everything()
+        same_run = summary.attrs["scenario"] == cube.attrs["scenario"]
+        if same_run and summary.attrs.get("measures_version", 1) == MEASURES_VERSION:
+            return summary.outcome
+    return None
+
+
+def _check_replaceable(path: Path) -> None:
+    if is_write_protected(path):
+        raise Refusal(f"{path}: this file must be made again, but it is write-protected")
+
+
+class _Worker:
+    def __init__(self, store: Store, *, keep_files: bool, recompute: bool) -> None:
+        self._store, self._keep_files, self._recompute = store, keep_files, recompute
+        self.counts = dict.fromkeys(("simulated", "extended", "reused"), 0)
+
+    def _extend(self, run: Run, path: Path) -> bool:
+        """Whether a shorter cube was there to go on from."""
+        for shorter in self._store.shorter_cubes(run):
+            if cube := _sound_cube(shorter):
+                with cube:
+                    recipe, beginning = plan_extension(cube, run.point.recipe.scenario.generations, None, {}, 1)
+                    if id_of(recipe) == run.id:
+                        record_to_file(recipe, path, beginning=beginning, keep_partial=False)
+                        return True
+        return False
+
+    def _new_cube(self, run: Run, recipe: Recipe, path: Path) -> Cube:
+        if not self._keep_files:
+            self.counts["simulated"] += 1
+            return cube_in_memory(with_few_frames(recipe))
+        _check_replaceable(path)
+        if not self._recompute and not recipe.open_plane and self._extend(run, path):
+            self.counts["extended"] += 1
+            return Cube(path)
+        self.counts["simulated"] += 1
+        if recipe.nbytes > _SMALL_BYTES:
+            record_to_file(recipe, path, keep_partial=False)
+            return Cube(path)
+        netcdf.save(recorded := record_in_memory(recipe), path)
+        return Cube(recorded.source(), recipe)
+
+    def finish(self, run: Run) -> Record:
+        """Make whatever the store lacks of a run."""
+        name = self._store.cube_of(run)
+        path, summary = self._store.folder / name, self._store.folder / summary_of(name)
+        stored = None if self._recompute else _sound_cube(path, run.id)
+        self.counts["reused"] += stored is not None
+        with stored or self._new_cube(run, run.recipe(), path) as cube:
+            outcome = _stored_outcome(summary, cube) if stored else None
+            if outcome is None and self._keep_files:
+                _check_replaceable(summary)
+                outcome = summarize_to_file(cube, summary)
+            measures = measure_run(cube, outcome or find_outcome(cube), run.point.burn_in)
+        return Record(measures, self._store.file_marks(run) if self._keep_files else [])
+
+
+def _row(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]:
+    scenario = run.point.recipe.scenario
+    return {
+        "replicate": run.replicate,
+        "seed": run.seed,
+        "model": scenario.model,
+        "height": scenario.size[0],
+        "width": scenario.size[1],
+        "generations": scenario.generations,
+        "burn_in": run.point.burn_in,
+        **measures,
+        "run_id": run.id,
+        "cube": cube,
+        "summary": cube and summary_of(cube),
+    }
+
+
+def simulate(folder: Path, batch: str, rows_file: Path, recompute: bool) -> None:
+    """Finish the runs of a batch, and write their rows. With `recompute`, nothing that is stored is used."""
+    name, study, store = BatchName.parse(batch), planned_study(folder), Store(folder)
+    keep_files = study.keep == "runs"
+    worker = _Worker(store, keep_files=keep_files, recompute=recompute)
+    rows, fingerprints = [], []
+    note = store.new_journal()
+    for run in runs_of(study, folder, name.first, name.stop):
+        measures = None if recompute else store.measures_of(run, with_files=keep_files)
+        if measures is None:
+            note(run, record := worker.finish(run))
+            measures = record.measures
+        else:
+            worker.counts["reused"] += 1
+        cube = store.cube_of(run) if keep_files else None
+        rows.append([run.point.labels, _row(run, measures, cube)])
+        fingerprints.append(fingerprint(run, cube))
+    if digest(fingerprints) != name.digest:
+        raise Refusal("the study or its model changed after the workflow started; start it again")
+    print(", ".join(f"{word} {count}" for word, count in worker.counts.items()))
+    with replacing(rows_file) as draft:
+        draft.write_bytes(gzip.compress(json.dumps(rows).encode(), compresslevel=1, mtime=0))
+
+
+def read_rows(files: Iterable[Path]) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """The labels of each run, and the rest of its row."""
+    return [(labels, row) for file in files for labels, row in json.loads(gzip.decompress(file.read_bytes()))]

@@ -1,0 +1,42 @@
+"""What a run takes, roughly: for batches, for a cluster's limits, and for telling the user."""
+
+import math
+from dataclasses import dataclass
+
+from gridkin.recipe import Recipe
+
+_BASE_MB = 800  # Python with its libraries, and on a cluster the Snakemake that starts the job
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float = 0  # on one core
+    disk_bytes: float = 0
+    memory_mb: int = _BASE_MB
+
+    def __add__(self, other: "Cost") -> "Cost":
+        memory_mb = max(self.memory_mb, other.memory_mb)
+        return Cost(self.seconds + other.seconds, self.disk_bytes + other.disk_bytes, memory_mb)
+
+    def __str__(self) -> str:
+        megabytes = math.ceil(self.disk_bytes / 1e6)
+        size = f"{megabytes} MB" if megabytes < 1000 else f"{megabytes / 1000:,.1f} GB"
+        return f"roughly {duration(self.seconds)} on one core, and {size} of disk"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.0f} h"
+
+
+def cost_of(recipe: Recipe, *, keep_files: bool) -> Cost:
+    cells, generations, frames = recipe.scenario.cells, recipe.scenario.generations, recipe.frame_count
+    width = recipe.dtype.itemsize
+    speed = recipe.model.speed if width == 1 else min(recipe.model.speed, 7e7)  # a file may bring genomes
+    simulating = generations * (2e-6 + cells / speed)
+    memory_mb = _BASE_MB + math.ceil(64 * cells / 2**20)
+    if not keep_files:
+        return Cost(1e-3 + simulating, 800, memory_mb + recipe.nbytes // 2**20)
+    seconds = 7e-3 + simulating + frames * (4e-4 + 1.2e-8 * cells * width)
+    return Cost(seconds, 8e4 + 8 * generations + 0.18 * frames * cells * width, memory_mb)

@@ -1,0 +1,56 @@
+"""The layout of a results folder, and which files in it are gridkin's.
+
+report.html, claims.csv
+NAME/study.yaml, starts/            the study as it was run, and its start files
+     runs.csv, runs.nc, means.csv
+     findings.json, table.csv, figure.png, figure.pdf, figure.svg
+     runs/                          the store: see `store.py`
+     logs/
+     .work/                         what the jobs pass to each other; it can be made again from the store
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from gridkin.errors import Refusal
+
+STUDY, FINDINGS, RUNS_TABLE = "study.yaml", "findings.json", "runs.csv"
+TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv")
+FIGURES = ("table.csv", "figure.png", "figure.pdf", "figure.svg")
+LOGS = ("logs/tabulate.log", "logs/analyse.log")
+DIGEST = "[0-9a-f]{20}"  # a regular expression
+# The files that span studies, each with a sign by which gridkin knows its own.
+_REPORTS = {"report.html": b"<title>gridkin report</title>", "claims.csv": b"study,claim,source,published,"}
+
+
+def _begins_with(path: Path, sign: bytes) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return sign in file.read(500)
+
+
+def job_files(folder: Path) -> list[Path]:
+    """The plans, rows and logs in a study's folder that are named by a digest."""
+    found = (*folder.glob(".work/*"), *folder.glob("logs/*"))
+    return [path for path in found if re.match(f"(simulate-|summarise-)?{DIGEST}[-.]", path.name)]
+
+
+def is_study_folder(folder: Path) -> bool:
+    return _begins_with(folder / FINDINGS, b'{"name":') or bool(job_files(folder))
+
+
+def outputs(out: Path, names: Iterable[str]) -> Iterator[Path]:
+    """The files that a workflow for these studies may replace."""
+    yield from (out / file for file in _REPORTS)
+    yield from (out / name / file for name in names for file in (*TABLES, FINDINGS, *FIGURES, *LOGS))
+
+
+def check_nothing_foreign(out: Path, names: Iterable[str]) -> None:
+    """Refuse to replace a file that gridkin did not make."""
+    for path in filter(Path.exists, outputs(out, [name for name in names if not is_study_folder(out / name)])):
+        if not (path.parent == out and _begins_with(path, _REPORTS[path.name])):
+            raise Refusal(
+                f"{path}: gridkin did not make this file, and would replace it; use another --out, or --force"
+            )

@@ -1,0 +1,42 @@
+"""Cooperation against the share of sites that are occupied."""
+
+from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
+from gridkin.studies.claims import (
+    between,
+    our_finding,
+    published,
+)
+from gridkin.studies.ensemble import Ensemble
+from gridkin.studies.findings import Claim
+from gridkin.studies.published.shared.dilemma import SHARE
+from gridkin.studies.statistics import DIFFERENCE, Estimate, mean_of
+
+
+def chart(runs: Ensemble) -> Chart:
+    full = Mark(label="a full lattice, by gridkin", axis="y", value=runs.where({"occupancy": 1}).mean().value)
+    series = [runs.curve("occupancy", "gridkin")]
+    return Chart(
+        rows=[
+            [Plot(x_label="occupancy", y_label=f"{SHARE} among players", series=series, marks=[full])],
+            [Snapshot(title=f"occupancy {o}", link=runs.where({"occupancy": o}).link()) for o in (0.5, 0.8, 0.93, 1)],
+        ]
+    )
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    def gain(occupancy: float) -> Estimate:
+        diluted, full = (runs.where({"occupancy": value})["level_mean"] for value in (occupancy, 1))
+        return mean_of(diluted - full, DIFFERENCE)
+
+    return [
+        published(
+            "With 7% of the sites vacant, the fraction of cooperators is higher than on a full lattice.",
+            "abstract",
+            "some dilution helps",
+            between(gain(0.93), low=0.05),
+        ),
+        our_finding(
+            "With 30% of the sites vacant, the fraction of cooperators is lower than on a full lattice.",
+            between(gain(0.7), high=0),
+        ),
+    ]

@@ -1,0 +1,69 @@
+"""Coalitions of genomes with four active genes."""
+
+import itertools
+
+from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
+from gridkin.studies.claims import (
+    between,
+    our_finding,
+    published,
+)
+from gridkin.studies.ensemble import Ensemble
+from gridkin.studies.findings import Claim
+from gridkin.studies.published.shared.life import (
+    genome_shares,
+    measured,
+    recorded,
+)
+from gridkin.studies.statistics import FRACTION, POSITIVE, mean_of, share_of
+
+NAMED = ("001100011", "101100010")
+# Genes 2 and 3, with two of those that seldom fire or do little harm.
+COALITION = [
+    "".join("1" if gene in (2, 3, *pair) else "0" for gene in range(9))
+    for pair in itertools.combinations((0, 1, 7, 8), 2)
+]
+
+
+def chart(runs: Ensemble) -> Chart:
+    generations, shares = recorded(runs), genome_shares(runs, COALITION)
+    genomes = [
+        runs.band(f"{name} (in the text)" if name in NAMED else name, generations, shares[..., index], FRACTION)
+        for index, name in enumerate(COALITION)
+    ]
+    richness = runs.band("mean of the runs", generations, measured(runs, "richness"), POSITIVE)
+    two = Mark(label="published: two coexist", axis="y", value=2, published=True)
+    return Chart(
+        rows=[
+            [Snapshot(title=f"generation {g}", link=runs.link(g)) for g in (0, 50, 200, 600)],
+            [
+                Plot(x_label="generation", y_label="share of living cells", series=genomes, y_range=(0, 0.9)),
+                Plot(x_label="generation", y_label="number of genomes", series=[richness], marks=[two], log_y=True),
+            ],
+        ]
+    )
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    final = genome_shares(runs, COALITION)[:, -1]
+    both = (final[:, [COALITION.index(name) for name in NAMED]] > 0).all(axis=1)
+    return [
+        published(
+            "With four active genes, a few genomes still coexist in generation 600.",
+            "read",
+            "two coexist for long",
+            between(mean_of(measured(runs, "richness")[:, -1], POSITIVE), 1.5, 4),
+        ),
+        our_finding(
+            "With four active genes, nearly all cells end with genes 2 and 3, and two of genes 0, 1, 7 and 8.",
+            between(mean_of(final.sum(axis=1), FRACTION), low=0.9),
+            note="Both genomes that the text names are of this kind.",
+        ),
+        published(
+            "With four active genes, some runs end with both 001100011 and 101100010.",
+            "read",
+            "these two can coexist",
+            between(share_of(both), low=0.01),
+            note="Which genomes last varies with the seed.",
+        ),
+    ]

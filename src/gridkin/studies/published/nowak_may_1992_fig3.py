@@ -1,0 +1,61 @@
+"""The kaleidoscope, against the number of cells of each colour in the printed panels."""
+
+from gridkin.figures.chart import Chart, Panel, Plot, Position, Series, Snapshot
+from gridkin.figures.snapshots import counts_by_colour, picture_of
+from gridkin.studies.claims import (
+    exactly,
+    published,
+)
+from gridkin.studies.ensemble import Ensemble
+from gridkin.studies.findings import Claim
+
+COLOURS = {
+    "blue": "stays cooperator",
+    "red": "stays defector",
+    "yellow": "cooperator to defector",
+    "green": "defector to cooperator",
+}
+PRINTED = {
+    30: (7084, 1433, 1004, 280),
+    217: (2456, 4637, 1244, 1464),
+    219: (2464, 4901, 1372, 1064),
+    221: (2104, 4933, 1428, 1336),
+}
+
+
+def _snapshot(runs: Ensemble, generation: int) -> Snapshot:
+    return Snapshot(title=f"generation {generation}", link=runs.link(generation), colouring="nowak_may")
+
+
+def _counts(runs: Ensemble, generation: int) -> tuple[int, ...]:
+    counts = counts_by_colour(picture_of(_snapshot(runs, generation), runs.open_run))
+    return tuple(counts[label] for label in COLOURS.values())
+
+
+def chart(runs: Ensemble) -> Chart:
+    x: list[Position] = [f"{colour}\n{generation}" for generation in PRINTED for colour in COLOURS]
+    links = [runs.link(generation) for generation in PRINTED for _ in COLOURS]
+    ours = Series(label="gridkin", x=x, y=[n for g in PRINTED for n in _counts(runs, g)], links=links, style="points")
+    printed = Series(
+        label="read from the printed panels",
+        x=x,
+        y=[n for row in PRINTED.values() for n in row],
+        style="points",
+        published=True,
+    )
+    snapshots: list[Panel] = [_snapshot(runs, generation) for generation in PRINTED]
+    return Chart(rows=[snapshots, [Plot(x_label="colour and generation", y_label="cells", series=[ours, printed])]])
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    return [
+        published(
+            f"In generation {generation}, the kaleidoscope has as many blue, red, yellow and green cells as the "
+            "printed panel.",
+            "read",
+            "the panel's cells",
+            exactly(_counts(runs, generation), printed),
+            note="The paper prints no counts. A program read them from the cells of its panel.",
+        )
+        for generation, printed in PRINTED.items()
+    ]

@@ -1,0 +1,71 @@
+"""The cube of any run of a study: the stored one, or under `keep: tables` one that is computed again from its seed."""
+
+import csv
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from gridkin.errors import Refusal, shown
+from gridkin.history.recording import record_in_memory
+from gridkin.recipe import Recipe
+from gridkin.scenarios import load_scenario
+from gridkin.storage.cube import Cube
+from gridkin.studies.folders import DIGEST, RUNS_TABLE, STUDY
+from gridkin.studies.runs import Run, frame_spacing, runs_of
+from gridkin.studies.study import Study, load_study
+
+_SHORT_SECONDS = 0.001
+
+
+def with_few_frames(recipe: Recipe) -> Recipe:
+    """The same history, for a cube that is not kept: a study's usual ten frames, or only the ends of a short run."""
+    scenario = recipe.scenario
+    is_short = scenario.cells * scenario.generations / recipe.model.speed < _SHORT_SECONDS
+    spacing = max(scenario.record_every, scenario.generations if is_short else frame_spacing(scenario.generations))
+    return replace(recipe, scenario=scenario.model_copy(update={"record_every": spacing}))
+
+
+def is_run_id(name: str) -> bool:
+    return bool(re.fullmatch(rf"{DIGEST}-\d+", name))
+
+
+def cube_in_memory(recipe: Recipe) -> Cube:
+    return Cube(record_in_memory(recipe).source(), recipe)
+
+
+def run_numbered(study: Study, folder: Path, number: int, run_id: str) -> Run:
+    """`number` is its row in the tables. The id shows that the study, its starts and its rules are still the same."""
+    run = next(runs_of(study, folder, number, number + 1), None)
+    if run is None or run.id != run_id:
+        raise Refusal(f"{run_id}: its study or its rules have changed since this run was made; run the study again")
+    return run
+
+
+@lru_cache(maxsize=4)
+def _row_numbers(table: Path, modified: int) -> dict[str, int]:
+    with table.open(encoding="utf-8", errors="replace", newline="") as file:
+        return {row.get("run_id", ""): number for number, row in enumerate(csv.DictReader(file))}
+
+
+def recipe_of_run(folder: Path, run_id: str) -> Recipe:
+    """From a finished study's results folder alone. Its study.yaml may stand for it."""
+    folder = folder.parent if folder.name == STUDY else folder
+    if not (table := folder / RUNS_TABLE).is_file():
+        raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
+    if (number := _row_numbers(table, table.stat().st_mtime_ns).get(run_id)) is None:
+        raise Refusal(f"{table}: no run has the run_id {shown(run_id)}")
+    return run_numbered(load_study(folder / STUDY), folder, number, run_id).recipe()
+
+
+def load_run(
+    scenario: Path | Mapping[str, Any], changes: Mapping[str, Any], run_id: str | None
+) -> tuple[Recipe, list[Path | None]]:
+    """`load_scenario`; or, with a `run_id`, that run of the study whose results folder is `scenario`."""
+    if run_id is None:
+        return load_scenario(scenario, changes)
+    if changes or not isinstance(scenario, Path):
+        raise Refusal("run_id: it goes with a study's results folder, and with no changed keys")
+    return recipe_of_run(scenario, run_id), [scenario]

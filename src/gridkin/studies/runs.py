@@ -1,0 +1,197 @@
+"""The runs that a study asks for, in order: by sweep, then by combination of values, then by replicate."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gridkin import limits
+from gridkin.errors import Refusal, shown
+from gridkin.inputs.keys import fold, value_at, with_keys
+from gridkin.inputs.numbers import as_typed
+from gridkin.recipe import Recipe
+from gridkin.scenarios import resolve
+from gridkin.studies.axes import Axis, Label, number_label, read_axis
+from gridkin.studies.identity import digest_without_seed, id_of, id_with_seed
+from gridkin.studies.study import Study, Sweep
+
+# The columns of the tables, which a name of the user's own must not take.
+COLUMNS = (
+    *("sweep", "replicate", "seed", "model", "height", "width", "generations", "burn_in", "outcome"),
+    *("outcome_generation", "period", "largest_cluster", "leading_genome", "leading_share"),
+    *("run_id", "cube", "summary", "replicates", "surviving", "level", "level_mean"),
+)
+_DEFAULT_FRAMES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One combination of a study's values. Its replicates differ only in their seeds."""
+
+    labels: dict[str, Label]
+    keys: dict[str, Any]  # as `resolve` takes them, with the base seed
+    varied: frozenset[str]  # the dotted keys that its sweep gives several values, folded
+    folder: Path  # what a start file's path is relative to
+    recipe: Recipe
+    burn_in: int
+
+    @property
+    def start_depends_on_seed(self) -> bool:
+        """Such as a pattern whose cells draw their genomes."""
+        return self.recipe.start is not None and self.recipe.model.random_start
+
+    def recipe_with(self, seed: int) -> Recipe:
+        if seed == self.recipe.scenario.seed:
+            return self.recipe
+        if self.start_depends_on_seed:
+            return resolve(with_keys(self.keys, {"seed": seed}), self.folder)
+        return replace(self.recipe, scenario=self.recipe.scenario.model_copy(update={"seed": seed}))
+
+
+class Run(NamedTuple):
+    point: Point
+    replicate: int
+    seed: int
+    id: str
+
+    def recipe(self) -> Recipe:
+        return self.point.recipe_with(self.seed)
+
+
+@lru_cache(maxsize=2**16)
+def seed_of(base: int, replicate: int) -> int:
+    """Replicate 0 has the base seed. The others are hashed, so that neighbouring base seeds share no run.
+
+    They have 48 bits, which a spreadsheet keeps exactly.
+    """
+    return int.from_bytes(hashlib.sha256(f"{base} {replicate}".encode()).digest()[:6]) if replicate else base
+
+
+def frame_spacing(generations: int | Fraction) -> int:
+    """About ten frames, however many runs there are: otherwise a second replicate would outdate the first."""
+    return min(max(1, math.ceil(generations / _DEFAULT_FRAMES)), limits.GENERATIONS)
+
+
+def _with_default_frames(keys: dict[str, Any]) -> dict[str, Any]:
+    if value_at(keys, "record_every") is not None:
+        return keys
+    try:
+        return keys | {"record_every": frame_spacing(as_typed(value_at(keys, "generations")))}
+    except ValueError:  # which the scenario's own check will report
+        return keys
+
+
+def _label(key: str, recipe: Recipe, resolved: Mapping[str, Any]) -> Label:
+    """A varied key's checked value, in a form that survives a spreadsheet."""
+    value = value_at(resolved, key)
+    if fold(key) == "size":
+        return int(value[0]) if value[0] == value[1] else "{}x{}".format(*value)
+    if isinstance(value, str) and fold(key) != "initial.file":
+        if value.isdigit() and recipe.model.has_genomes:
+            return recipe.model.name_of(recipe.model.code_of(value))
+        if value.lstrip("-").replace("/", "").isdigit():
+            return number_label(Fraction(value))
+    if isinstance(value, float):
+        return number_label(value)
+    return value if isinstance(value, bool | int | str) else json.dumps(value)
+
+
+def _axes(sweep: Sweep) -> dict[str, Axis]:
+    axes, owners = {}, dict[str, str]()
+    for name, given in sweep.vary.items():
+        try:
+            axes[name] = read_axis(name, given)
+            if axes[name].setting(0).label is not None and name in COLUMNS:
+                raise Refusal("the tables have a column of this name already; choose another")
+            for key in map(fold, axes[name].keys):
+                for other, owner in owners.items():
+                    if owner != name and (f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.")):
+                        raise Refusal(f"sets {key}, which vary.{owner} sets too")
+                owners[key] = name
+        except Refusal as error:
+            raise Refusal(f"vary.{name}: {error}") from None
+    return axes
+
+
+class _Grid:
+    """A sweep's combinations. Each is made when it is asked for, by its number."""
+
+    def __init__(self, name: str, sweep: Sweep, folder: Path) -> None:
+        self._name, self._sweep, self._folder, self._axes = name, sweep, folder, _axes(sweep)
+        self._varied = frozenset(fold(key) for axis in self._axes.values() if axis.size > 1 for key in axis.keys)
+        self.run_count = sweep.replicates * math.prod(axis.size for axis in self._axes.values())
+
+    def _point(self, number: int) -> tuple[Point, dict[str, Any]]:
+        """And its resolved scenario."""
+        settings = {}
+        for name, axis in reversed(self._axes.items()):
+            number, index = divmod(number, axis.size)
+            settings[name] = axis.setting(index)
+        changes = {key: value for name in self._axes for key, value in settings[name].changes.items()}
+        keys = _with_default_frames(with_keys(self._sweep.scenario, changes))
+        try:
+            recipe = resolve(keys, self._folder)
+            recipe.check_output()
+        except Refusal as error:
+            where = ", ".join(f"{key} = {shown(str(value))}" for key, value in changes.items())
+            raise Refusal(f"{error} (in the scenario{f' with {where}' if where else ''})") from None
+
+        generations, burn_in = recipe.scenario.generations, self._sweep.burn_in
+        if burn_in and burn_in >= generations:
+            raise Refusal(f"burn_in: {burn_in} leaves none of the {generations} generations")
+        resolved = recipe.scenario.dump()
+        labels: dict[str, Label] = {"sweep": self._name} if self._name else {}
+        for name in self._axes:
+            label = settings[name].label
+            labels["base_seed" if name == "seed" else name] = _label(name, recipe, resolved) if label is None else label
+        if taken := labels.keys() & {recipe.model.headline, f"{recipe.model.headline}_mean"}:
+            raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")
+        burn_in = generations // 2 if burn_in is None else burn_in
+        return Point(labels, keys, self._varied, self._folder, recipe, burn_in), resolved
+
+    def runs(self, first: int, stop: int) -> Iterator[Run]:
+        replicates = self._sweep.replicates
+        for number in range(first // replicates, math.ceil(stop / replicates)):
+            point, resolved = self._point(number)
+            scenario, shared = point.recipe.scenario, digest_without_seed(point.recipe, resolved)
+            for replicate in range(max(0, first - number * replicates), min(replicates, stop - number * replicates)):
+                seed = seed_of(scenario.seed, replicate)
+                if point.start_depends_on_seed:
+                    yield Run(point, replicate, seed, id_of(point.recipe_with(seed)))
+                else:
+                    yield Run(point, replicate, seed, id_with_seed(shared, seed, scenario.generations))
+
+
+def runs_of(study: Study, folder: Path, first: int = 0, stop: int = limits.RUNS) -> Iterator[Run]:
+    """The runs numbered from `first` to before `stop`. Start files are relative to `folder`."""
+    grids = [_Grid(name, sweep, folder) for name, sweep in study.parts().items()]
+    if (count := sum(grid.run_count for grid in grids)) > limits.RUNS:
+        raise Refusal(f"vary and replicates ask for {count:,} runs, past the limit of {limits.RUNS:,}")
+    for grid in grids:
+        if first < grid.run_count and stop > 0:
+            yield from grid.runs(max(first, 0), min(stop, grid.run_count))
+        first, stop = first - grid.run_count, stop - grid.run_count
+
+
+def checked_runs(study: Study, folder: Path) -> Iterator[Run]:
+    """All its runs. It also refuses what only the whole study shows: a repeated value, or a key varied in vain."""
+    seen, effective, why_unused = set[tuple[Any, ...]](), set[str](), dict[str, str]()
+    for run in runs_of(study, folder):
+        point = run.point
+        if run.replicate == 0:
+            if (labels := tuple(point.labels.items())) in seen:
+                raise Refusal(f"vary: a value is repeated, so that {shown(point.labels)} comes twice")
+            seen.add(labels)
+            if in_doubt := point.varied - effective:
+                unused = point.recipe.model.unused_keys(point.recipe.start)
+                effective |= in_doubt - unused.keys()
+                why_unused |= {key: reason for key, reason in unused.items() if key in in_doubt}
+        yield run
+    for key, reason in why_unused.items():
+        if key not in effective:
+            raise Refusal(f"vary: {key} has no effect on any run of this study, because {reason}")

@@ -1,0 +1,136 @@
+"""What the Snakefile and its rules ask."""
+
+import os
+import re
+import signal
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from snakemake.exceptions import WorkflowError
+
+from gridkin.bundle import PACKAGE
+from gridkin.errors import Refusal
+from gridkin.signals import STOP_SIGNALS
+from gridkin.storage.outputs import is_write_protected
+from gridkin.studies.cost import Cost
+from gridkin.studies.digests import digest_of_files
+from gridkin.studies.plan import plan_files, write_plan
+from gridkin.studies.report import finished_studies
+from gridkin.studies.workflow import processes
+from gridkin.studies.workflow.config import Config, plan_all
+from gridkin.studies.workflow.lock import note_owner
+
+_RECOMPUTE = "GRIDKIN_RECOMPUTE"  # in the environment, because that reaches a cluster's jobs and `--forceall` does not
+
+
+def forces_simulation(settings: Any) -> bool:
+    """From Snakemake's options."""
+    return bool(settings.forceall or "simulate" in (settings.forcerun or ()))
+
+
+class Studies:
+    """Making one writes nothing. A cluster's job reads the Snakefile again, and there nothing is planned."""
+
+    def __init__(self, config: Mapping[str, Any], *, on_cluster_node: bool) -> None:
+        try:
+            given = Config.parse(config)
+            self.results = Path(given.out).absolute()
+            self.plans = {} if on_cluster_node else plan_all(given.absolute())
+        except Refusal as refusal:
+            raise WorkflowError(str(refusal)) from None
+        self.names = list(self.plans)
+        self.name_pattern = "|".join(map(re.escape, self.names)) or "[^/]+"
+
+    @property
+    def out(self) -> Path:
+        """The results folder, from the working directory. They are the same, unless `--directory` is given."""
+        return Path(os.path.relpath(self.results))
+
+    def start(self, workflow: Any) -> None:
+        """Snakemake has its lock, and is about to start the first job."""
+        for path in (Path(file) for job in workflow.dag.needrun_jobs() for file in job.output):
+            if is_write_protected(path):
+                raise WorkflowError(f"{path.absolute()}: this file is write-protected; use --force to replace it")
+        note_owner(Path())
+        os.environ[_RECOMPUTE] = "1" if forces_simulation(workflow.dag_settings) else ""
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, lambda number, _: processes.stop(number))
+        processes.preload_jobs()
+
+    # Inputs, parameters and resources
+
+    def plan_file(self, wildcards: Any) -> list[str]:
+        folder = self.out / wildcards.study
+        if not self.plans:
+            return list(map(str, plan_files(folder)))
+        return [str(folder / f".work/{self.plans[wildcards.study].digest}.yaml")]
+
+    def rows(self, wildcards: Any) -> list[str]:
+        folder = self.out / wildcards.study
+        return [str(folder / f".work/{batch}.json.gz") for batch in self.plans[wildcards.study].batches]
+
+    def work_files(self) -> list[str]:
+        """Snakemake makes a missing intermediate file only if some target asks for it."""
+        return [
+            str(self.out / name / ".work" / file)
+            for name, plan in self.plans.items()
+            for file in (f"{plan.digest}.yaml", *(f"{batch}.json.gz" for batch in plan.batches))
+        ]
+
+    def reported(self) -> list[str]:
+        """Those that were asked for, and any others that are finished."""
+        return sorted({*self.names, *finished_studies(self.out)})
+
+    def caption(self, wildcards: Any) -> str:
+        """As reStructuredText, in which a backslash keeps any sign from being markup."""
+        study = self.plans[wildcards.study].study
+        text = " ".join(f"{study.title or wildcards.study}. {study.caption} {study.scale}".split())
+        return re.sub(r"[^a-zA-Z0-9 ]", r"\\\g<0>", text)
+
+    def _cost(self, wildcards: Any) -> Cost:
+        return self.plans[wildcards.study].batches[wildcards.batch] if self.plans else Cost()
+
+    def memory_mb(self, wildcards: Any, attempt: int) -> int:
+        return self._cost(wildcards).memory_mb * attempt
+
+    def minutes(self, wildcards: Any, attempt: int) -> int:
+        """With room for a slow node, and for compiling the kernels."""
+        return (6 + int(4 * self._cost(wildcards).seconds / 60)) * attempt
+
+    # Jobs
+
+    def _run(self, job: str, log: Any, *arguments: Any) -> None:
+        try:
+            processes.run_job(f"gridkin.studies.{job}", Path(log[0]), *arguments)
+        except processes.JobFailed as failure:
+            raise WorkflowError(str(failure)) from None
+
+    def plan(self, name: str, output: Any) -> None:
+        plan = self.plans[name]
+        try:
+            write_plan(self.out / name, Path(output[0]), plan.archive, plan.earlier_runs, list(plan.batches))
+        except (Refusal, OSError) as error:
+            raise WorkflowError(str(error)) from None
+
+    def simulate(self, wildcards: Any, output: Any, log: Any) -> None:
+        recompute = bool(os.environ.get(_RECOMPUTE))
+        self._run("batches:simulate", log, self.out / wildcards.study, wildcards.batch, Path(output[0]), recompute)
+
+    def tabulate(self, name: str, inputs: Any, log: Any) -> None:
+        self._run("tables:tabulate", log, self.out / name, Path(inputs.plan[0]), list(map(Path, inputs.rows)))
+
+    def analyse(self, name: str, inputs: Any, log: Any) -> None:
+        self._run("analysis:analyse", log, self.out / name, name, Path(inputs.plan[0]), list(map(Path, inputs.rows)))
+
+    def report(self, names: list[str], log: Any) -> None:
+        self._run("report:report", log, self.out, names)
+
+    def check(self, log: Any) -> None:
+        self._run("report:check", log, self.out, self.names)
+
+
+def source_digest() -> str:
+    """Of all of gridkin. Tables, figures and the report are quick to make, so any edit makes them again."""
+    return digest_of_files(*sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html")]))

@@ -1,0 +1,23 @@
+"""A study's jobs, in this process and with no Snakemake."""
+
+from gridkin.studies.analysis import ensemble_of
+from gridkin.studies.batches import simulate
+from gridkin.studies.plan import plan_study, write_plan
+from gridkin.studies.study import Request
+
+
+def simulate_all(path, folder, *, recompute=False, **options):
+    """Returns the plan, its file, and the files of rows."""
+    plan = plan_study(Request(path, **options), folder)
+    write_plan(
+        folder, file := folder / f".work/{plan.digest}.yaml", plan.archive, plan.earlier_runs, list(plan.batches)
+    )
+    rows = [folder / f".work/{batch}.json.gz" for batch in plan.batches]
+    for batch, output in zip(plan.batches, rows, strict=True):
+        simulate(folder, batch, output, recompute)
+    return plan, file, rows
+
+
+def runs_of_study(path, folder, **options):
+    plan, _, rows = simulate_all(path, folder, **options)
+    return ensemble_of(plan.study, folder, rows)[0]
