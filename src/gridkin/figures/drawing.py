@@ -193,4 +193,4 @@ def draw(chart: Chart, open_run: OpenRun, stem: Path, *, title: str, source: str
         for suffix, metadata in FORMATS.items():
             with replacing(stem.with_suffix(f".{suffix}")) as draft:
                 figure.savefig(draft, format=suffix, metadata=metadata)
-            figure.set_layout_engine("none")  # the first format's layout serves the others
+            figure.set_layout_engine(None)  # the first format's layout serves the others

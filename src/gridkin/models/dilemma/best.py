@@ -41,12 +41,14 @@ def _rank_with_gaps(table: Bytes, cell: Any, sums: Any) -> Any:
 
 
 @inline
-def _rank_rows(cells: Bytes, top: int, count: int, ranks: Bytes, first: int, table: Bytes, moore: bool) -> None:
+def _rank_rows(
+    cells: Bytes, width: int, top: int, count: int, ranks: Bytes, first: int, table: Bytes, moore: bool
+) -> None:
     """Write the ranks of `count` rows of cells, from `top`, to the rows of `ranks` from `first`."""
     stride = cells.shape[1]
     shift = (first - top) * stride
     cooperator, defector = load(table, FULL_COOPERATOR * LANES), load(table, FULL_DEFECTOR * LANES)
-    for x in range(LANES, stride - LANES, LANES):
+    for x in range(LANES, LANES + width, LANES):
         at = top * stride + x
         above, cell = load(cells, at - stride), load(cells, at)
         if moore:
@@ -75,7 +77,7 @@ def _extremes(ranks: Bytes, at: int) -> tuple[Any, Any, Any]:
 
 @inline
 def _copy_best(
-    cells: Bytes, top: int, count: int, ranks: Bytes, table: Bytes, moore: bool, stuck: int, full: bool
+    cells: Bytes, width: int, top: int, count: int, ranks: Bytes, table: Bytes, moore: bool, stuck: int, full: bool
 ) -> tuple[int, int, int, int]:
     """Update `count` rows from `top`, whose ranks are in `ranks` from row 1. Cells equal to `stuck` never change.
 
@@ -86,8 +88,8 @@ def _copy_best(
     stride = cells.shape[1]
     shift = (1 - top) * stride
     cooperators = empty = stayed = settled = 0
-    for x in range(LANES, stride - LANES, LANES):
-        inside = load(table, (LAST_STRIP if x + 2 * LANES == stride else OTHER_STRIPS) * LANES)
+    for x in range(LANES, LANES + width, LANES):
+        inside = load(table, (LAST_STRIP if x >= width else OTHER_STRIPS) * LANES)
         at = top * stride + x
         rank, high_above, low_above = _extremes(ranks, x)
         if not moore:
@@ -167,15 +169,15 @@ def _run(
             count = min(BAND if full else BAND_WITH_GAPS, stop - top)
             # Each call with constant flags is compiled to a loop of its own, with no test of them inside.
             if moore:
-                _rank_rows(cells, top - 1 + ready, count + 2 - ready, ranks, ready, table, True)
+                _rank_rows(cells, width, top - 1 + ready, count + 2 - ready, ranks, ready, table, True)
             else:
-                _rank_rows(cells, top - 1 + ready, count + 2 - ready, ranks, ready, table, False)
+                _rank_rows(cells, width, top - 1 + ready, count + 2 - ready, ranks, ready, table, False)
             if wrap_columns:
                 _wrap_columns(ranks, 0, count + 2, width)
             if full and moore:
-                counted = _copy_best(cells, top, count, ranks, table, True, stuck, True)
+                counted = _copy_best(cells, width, top, count, ranks, table, True, stuck, True)
             else:
-                counted = _copy_best(cells, top, count, ranks, table, moore, stuck, full)
+                counted = _copy_best(cells, width, top, count, ranks, table, moore, stuck, full)
             if not wrap_columns:
                 for y in range(top, top + count):
                     cells[y, LANES + width] = MISSING
@@ -231,6 +233,12 @@ def _table(game: Game, width: int) -> Bytes:
     return table
 
 
+def _stride(width: int) -> int:
+    """The bytes in a padded row. At a multiple of 512, the rows of a strip would compete for the same cache lines."""
+    stride = LANES * (2 + -(-width // LANES))
+    return stride + 2 * LANES if stride % 512 == 0 else stride
+
+
 class BestStepper(Stepper):
     speed = 5e9
 
@@ -239,7 +247,7 @@ class BestStepper(Stepper):
         self._game, self._periodic, self._threads = game, periodic, threads
         self._stuck = MISSING if vacant else -1
         self._table = _table(game, self._width)
-        self._cells = slabs.aligned(height + 2 * GHOSTS, LANES * (2 + -(-self._width // LANES)), np.uint8)
+        self._cells = slabs.aligned(height + 2 * GHOSTS, _stride(self._width), np.uint8)
         self._cells[:] = 0 if periodic else MISSING
         self._lattice = self._cells[GHOSTS:-GHOSTS, LANES : LANES + self._width]
         self._lattice[:] = (state == EMPTY) * np.uint8(MISSING) + (state == COOPERATOR)
