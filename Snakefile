@@ -2,7 +2,7 @@
 
 from snakemake.utils import min_version
 
-from gridkin.studies.folders import DIGEST, FINDINGS
+from gridkin.studies.folders import DIGEST, FINDINGS, PLAN
 from gridkin.studies.plan import BATCH
 from gridkin.studies.workflow.rules import Studies, source_digest
 
@@ -11,8 +11,10 @@ min_version("9.0")
 STUDIES = Studies(config, on_cluster_node=workflow.remote_exec)
 
 
-# Snakemake keeps its records and its lock here, so every way of launching it shares them.
-workdir: STUDIES.results
+# Snakemake keeps its records and its lock here, so every way of launching it shares them. A dry run makes no folder.
+if STUDIES.results.exists() or not workflow.output_settings.dryrun:
+
+    workdir: STUDIES.results
 
 
 OUT = STUDIES.out
@@ -22,7 +24,7 @@ CODE = source_digest()
 
 wildcard_constraints:
     study=STUDIES.name_pattern,
-    plan=DIGEST,
+    digest=DIGEST,
     batch=BATCH,
 
 

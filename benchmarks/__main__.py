@@ -1,15 +1,15 @@
-"""`make benchmark`, or `python -m benchmarks [baselines] [variants] [commands] [dashboard]`. Prints Markdown."""
+"""`make benchmark`, or `python -m benchmarks [baselines] [variants] [commands] [studies] [dashboard]`."""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import commands
+from benchmarks.commands import commands, studies
 from benchmarks.kernels import against_baselines, variants
 
 # The commands come first: a child's peak memory is never less than its parent's when it starts.
-TABLES = {"commands": commands, "baselines": against_baselines, "variants": variants}
+TABLES = {"commands": commands, "studies": studies, "baselines": against_baselines, "variants": variants}
 
 for name in sys.argv[1:] or [*TABLES, "dashboard"]:
     print(f"\n## {name.capitalize()}\n", flush=True)

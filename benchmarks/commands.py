@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,7 +20,10 @@ FILES = {
     "vast": "model: dilemma\nsize: 16384\ngenerations: 20\nrecord_every: 20",
     "many": "scenario: {model: dilemma, size: 50, generations: 100}\n"
     "vary: {payoff.T: {from: 1.01, to: 2, step: 0.01}}\nreplicates: 20",
-    "plan": "scenario: {model: dilemma, size: 50, generations: 100}\n"
+    "one": "scenario: {model: dilemma, size: 50, generations: 100}",
+    "replicates": "scenario: {model: dilemma, size: 50, generations: 100}\nkeep: tables\n"
+    "vary: {payoff.T: {from: 1.01, to: 2, step: 0.01}}\nreplicates: 1000",
+    "different": "scenario: {model: dilemma, size: 50, generations: 100}\nkeep: tables\n"
     "vary: {payoff.T: {from: 1.001, to: 2, step: 0.001}, payoff.S: {from: 0.01, to: 1, step: 0.01}}",
 }
 FIRST = "the very first time"
@@ -51,9 +55,14 @@ WORK = {
     **{f"`export` of it as {suffix}": f"export soup.nc -o soup.{suffix}" for suffix in ("rle", "csv", "png")},
     **{f"`run` from that {suffix}": f"run from-{suffix}.yaml -o x.nc" for suffix in ("rle", "csv")},
     "`run`, 16,384², 20 generations": "run vast.yaml -o vast.nc",
-    "`reproduce`, 2,000 runs of 50² for 100 generations": "reproduce many.yaml",
-    "`reproduce` again, with nothing to do": "reproduce many.yaml",
-    "planning 100,000 runs, all different, through Snakemake": "reproduce plan.yaml --snakemake=--dry-run",
+}
+STUDIES = {
+    "One run of 50² for 100 generations": "reproduce one.yaml --out one",
+    "2,000 such runs": "reproduce many.yaml --out many",
+    "The same again, with nothing to do": "reproduce many.yaml --out many",
+    "100,000 such runs with `keep: tables`: 100 points of 1,000 replicates": "reproduce replicates.yaml --out replicates",
+    "100,000 such runs with `keep: tables`, all different": "reproduce different.yaml --out different",
+    f"Every bundled study, {FIRST}": "reproduce --out bundled",
 }
 
 
@@ -68,13 +77,29 @@ def _measure(words: str, folder: Path, environment: dict[str, str]) -> tuple[flo
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def commands(folder: Path) -> Iterator[str]:
+def _prepare(folder: Path) -> None:
     for name, text in FILES.items():
         (folder / f"{name}.yaml").write_text(text)
     for name in ("small", "life", "graded", "soup"):  # compile
         _measure(f"run {name}.yaml -o x.nc --set size=9", folder, {})
         _measure("summarize x.nc -o summary.nc", folder, {})
+
+
+def _kernel_cache(name: str, folder: Path) -> dict[str, str]:
+    return {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)} if FIRST in name else {}
+
+
+def commands(folder: Path) -> Iterator[str]:
+    _prepare(folder)
     yield "| Command | Time | Peak memory |\n|---|---|---|"
-    for index, (name, words) in enumerate(WORK.items()):
-        cache = {"NUMBA_CACHE_DIR": str(folder / f"cache-{index}")} if FIRST in name else {}
-        yield "| {} | {:.2f} s | {:,.0f} MB |".format(name, *_measure(words, folder, cache))
+    for name, words in WORK.items():
+        yield "| {} | {:.2f} s | {:,.0f} MB |".format(name, *_measure(words, folder, _kernel_cache(name, folder)))
+
+
+def studies(folder: Path) -> Iterator[str]:
+    _prepare(folder)
+    yield "| `gridkin reproduce` | Time | Disk |\n|---|---|---|"
+    for name, words in STUDIES.items():
+        seconds, _ = _measure(words, folder, _kernel_cache(name, folder))
+        size = sum(512 * path.stat().st_blocks for path in (folder / words.split()[-1]).rglob("*"))
+        yield f"| {name} | {seconds:.1f} s | {size / 1e6:,.0f} MB |"

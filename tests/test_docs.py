@@ -11,8 +11,8 @@ import pytest
 
 import gridkin
 from gridkin.bundle import ROOT
-from gridkin.studies.plan import Request, plan_runs
-from gridkin.studies.study import catalogue
+from gridkin.studies.plan import plan_study
+from gridkin.studies.study import Request, catalogue
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "GRIDKIN_MODELS"}
@@ -40,7 +40,7 @@ def test_examples_run_in_order(page, tmp_path, monkeypatch):
             assert shell(f"{command} 2>&1").stdout == expected
         elif language == "yaml":
             (tmp_path / "example.yaml").write_text(text)
-            assert plan_runs(Request(tmp_path / "example.yaml"))[0]
+            assert plan_study(Request(tmp_path / "example.yaml"), tmp_path).runs
         else:
             test = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
             assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0
@@ -60,7 +60,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page_and_the_score():
     readme, claims = (ROOT / "README.md").read_text(), (ROOT / "docs/claims.md").read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
-    assert re.search(r"\d+ of \d+ claims", claims)[0] in readme
+    assert re.search(r"^\d+ of \d+ claims.*", claims, re.M)[0] in " ".join(readme.split())
     assert re.findall(r"^## \[(.*?)\]", claims, re.M) == list(catalogue())
 
 

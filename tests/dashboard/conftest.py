@@ -12,12 +12,12 @@ MARKUP = "<img src=x onerror=alert(1)> **bold** <b>tag</b>"
 
 def _study(folder):
     """Two runs of a sweep, laid out as the workflow leaves them, with markup in every text."""
-    links, rows = [Link(cube="runs/low.nc", generation=7), Link(cube="runs/high.nc")], []
+    links, rows = [Link(run="runs/low.nc", generation=7), Link(run="runs/high.nc")], []
     for link, temptation in zip(links, (1.2, 1.9), strict=True):
-        record(folder / link.cube, model="dilemma", size=20, generations=30, record_every=10, payoff={"T": temptation})
+        record(folder / link.run, model="dilemma", size=20, generations=30, record_every=10, payoff={"T": temptation})
         rows.append({"payoff.T": temptation, "note": "=1+1", "replicate": 0, "model": "dilemma", "outcome": "none"})
     record(folder / "runs" / "cached.nc", model="dilemma", size=5, generations=1)
-    pd.DataFrame(rows).assign(cube=[link.cube for link in links], summary="").to_csv(folder / "runs.csv", index=False)
+    pd.DataFrame(rows).assign(cube=[link.run for link in links], summary="").to_csv(folder / "runs.csv", index=False)
     series = Series(label=MARKUP, x=[1.2, 1.9], y=[0.9, 0.3], low=[0.8, 0.2], high=[1, 0.4], links=links, style="both")
     labels = {"title": MARKUP, "x_label": MARKUP, "y_label": "f"}
     plot = Plot(series=[series], marks=[Mark(label="published", axis="y", value=0.318)], **labels)
@@ -25,6 +25,7 @@ def _study(folder):
     numbers = {"published": "0.318", "measured": "0.3", "uncertainty": "0.1", "tolerance": "0.1"}
     findings = Findings(
         name="sweep",
+        plan="0" * 20,
         title=MARKUP,
         caption=MARKUP,
         citation=MARKUP,

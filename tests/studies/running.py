@@ -7,17 +7,14 @@ from gridkin.studies.study import Request
 
 
 def simulate_all(path, folder, *, recompute=False, **options):
-    """Returns the plan, its file, and the files of rows."""
-    plan = plan_study(Request(path, **options), folder)
-    write_plan(
-        folder, file := folder / f".work/{plan.digest}.yaml", plan.archive, plan.earlier_runs, list(plan.batches)
-    )
+    """Returns the plan, and the files of rows."""
+    write_plan(plan := plan_study(Request(path, **options), folder), folder)
     rows = [folder / f".work/{batch}.json.gz" for batch in plan.batches]
     for batch, output in zip(plan.batches, rows, strict=True):
         simulate(folder, batch, output, recompute)
-    return plan, file, rows
+    return plan, rows
 
 
 def runs_of_study(path, folder, **options):
-    plan, _, rows = simulate_all(path, folder, **options)
+    plan, rows = simulate_all(path, folder, **options)
     return ensemble_of(plan.study, folder, rows)[0]

@@ -6,8 +6,10 @@ import pytest
 from scipy import stats
 
 from gridkin.storage.spreadsheet import to_csv
-from gridkin.studies.claims import Departure, between, exactly, near, score
-from gridkin.studies.statistics import Estimate, mean_of, means, share_of
+from gridkin.studies import claims
+from gridkin.studies.claims import between, exactly, near
+from gridkin.studies.findings import headline
+from gridkin.studies.statistics import ANY_NUMBER, FRACTION, Estimate, limits_of_level, mean_of, means, share_of
 
 
 def about(value, margin):
@@ -16,21 +18,27 @@ def about(value, margin):
 
 def test_intervals_agree_with_scipy():
     samples = [0.3, 0.5, 0.45, 0.31]
-    assert mean_of(samples)[1:] == pytest.approx(stats.t.interval(0.95, 3, np.mean(samples), stats.sem(samples)))
-    assert mean_of([*samples, math.nan]) == mean_of(samples)
-    assert math.isnan(mean_of([0.3]).margin)
-    assert means([[1, 5], [3, 5]])[1].tolist() == pytest.approx([12.7062, 0], abs=1e-4)
+    expected = stats.t.interval(0.95, 3, np.mean(samples), stats.sem(samples))
+    assert mean_of(samples, FRACTION)[1:] == pytest.approx(expected)
+    assert mean_of([*samples, math.nan], FRACTION) == mean_of(samples, FRACTION)
+    assert means([[1, 5], [3, 5]], ANY_NUMBER)[2].tolist() == pytest.approx([2 + 12.7062, 5], abs=1e-4)
     for hits in (0, 3, 10):
         assert share_of([True] * hits + [False] * (10 - hits))[1:] == pytest.approx(
             stats.binomtest(hits, 10).proportion_ci()
         )
 
 
+def test_an_interval_stays_within_what_the_measure_can_be():
+    assert mean_of([0.25, 0.75], limits_of_level(np.array([0.25, 0.75]))) == (0.5, 0, 1)
+    assert mean_of([2, 4], limits_of_level(np.array([2, 4]))).high == pytest.approx(3 + 12.7062, abs=1e-4)
+
+
 @pytest.mark.parametrize(
-    ("measured", "verdict"),
+    ("measured", "result"),
     [
-        (about(0.509, 0.005), "reproduced"),
-        (about(0.491, 0.005), "reproduced"),
+        (about(0.504, 0.005), "passed"),
+        (about(0.496, 0.005), "passed"),
+        (about(0.509, 0.005), "inconclusive"),
         (about(0.5, 0.011), "inconclusive"),
         (about(0.512, 0.005), "inconclusive"),
         (about(0.516, 0.005), "failed"),
@@ -38,28 +46,41 @@ def test_intervals_agree_with_scipy():
         (about(math.nan, math.nan), "failed"),
     ],
 )
-def test_a_number_against_its_tolerance(measured, verdict):
-    assert near("", "read", 0.5, measured, 0.01).verdict == verdict
-
-
-def test_a_departure_is_pinned_to_our_own_value():
-    verdicts = [near("", "read", 0.5, about(x, 0.001), 0.01, ours=Departure(0.6, "")).verdict for x in (0.6, 0.5, 0.7)]
-    assert verdicts == ["differs", "failed", "failed"]
+def test_two_bounds_need_the_whole_interval_inside_them(measured, result):
+    assert near(measured, 0.5, 0.01).result == between(measured, 0.49, 0.51).result == result
 
 
 def test_one_bound_must_be_cleared_by_the_whole_interval():
-    verdicts = [between("", "read", "", about(x, 0.1), low=0.5).verdict for x in (0.7, 0.55, 0.45, 0.3)]
-    assert verdicts == ["reproduced", "inconclusive", "inconclusive", "failed"]
-    assert [between("", "read", "", about(x, 0.1), high=0.5).verdict for x in (0.3, 0.45, 0.7)] == [
-        "reproduced",
-        "inconclusive",
-        "failed",
+    results = [between(about(x, 0.1), low=0.5).result for x in (0.7, 0.55, 0.45, 0.3)]
+    assert results == ["passed", "inconclusive", "inconclusive", "failed"]
+    assert [between(about(x, 0.1), high=0.5).result for x in (0.3, 0.45, 0.7)] == ["passed", "inconclusive", "failed"]
+
+
+def test_one_replicate_decides_nothing():
+    one, share = mean_of([0.7], FRACTION), share_of([True])
+    tests = [between(one, low=0.2), between(one, 0, 1), near(one, 0.7, 0.1), between(share, low=0.01)]
+    assert {test.result for test in (*tests, exactly(1, 1, replicates=1))} == {"inconclusive"}
+
+
+def test_only_what_a_source_says_is_reproduced_and_the_headline_counts_every_claim():
+    passes, fails = exactly(1, 1), exactly(1, 2)
+    made = [
+        claims.published("a", "read", "says", passes),
+        claims.published("b", "abstract", "says", fails),
+        claims.differing("c", "read", "says", passes, note="why"),
+        claims.by_design("d", "read", "says", passes, note="why"),
+        claims.our_finding("e", passes),
+        claims.our_finding("f", fails),
+        claims.check("g", passes, note="whence"),
+        claims.measurement("h", about(0.5, 0.0123)),
     ]
-
-
-def test_only_claims_that_were_read_count_in_the_score():
-    claims = [exactly("", "read", 1, 1), exactly("", "read", 1, 2), exactly("", "recalled", 1, 1)]
-    assert score(claims) == "1 of 2 claims read in the sources are reproduced (failed: 1)"
+    assert [claim.published for claim in made] == ["says"] * 4 + [""] * 4
+    assert made[-1].result == "0.500 (0.488 to 0.512)"
+    assert headline(made) == (
+        "3 of 8 claims test what a source says (2 read in the source itself, 1 from an abstract or second-hand): "
+        "1 reproduced, 1 differs, 1 failed. "
+        "5 of 8 claims are not such tests: 1 by design, 1 our finding, 1 checked, 1 measured, 1 failed."
+    )
 
 
 def test_text_stays_text_in_a_spreadsheet():

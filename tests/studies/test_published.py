@@ -31,7 +31,12 @@ def test_published_studies_are_reproduced_and_a_wrong_rule_fails_the_workflow(tm
         "verdict",
     ]
     assert set(claims["study"]) == set(STUDIES)
-    assert set(claims["verdict"]) == {"reproduced"}
+    assert set(zip(claims["source"], claims["verdict"], strict=True)) == {
+        ("read", "reproduced"),
+        ("ours", "our finding"),
+    }
+    assert claims["published"].isna().tolist() == (claims["source"] == "ours").tolist()
+    assert pd.read_csv(tmp_path / "rats-lemmings-barrier/table.csv")["published"].sum() == 0
     kaleidoscope = pd.read_csv(tmp_path / "nowak-may-1992-fig3/table.csv").query("series == 'gridkin'")
     assert kaleidoscope["y"].values.reshape(4, 4).tolist() == [
         [7084, 1433, 1004, 280],
@@ -42,7 +47,10 @@ def test_published_studies_are_reproduced_and_a_wrong_rule_fails_the_workflow(tm
 
     text = catalogue()["nowak-may-1992-fig3"].read_text().replace("size: 99", "size: 99\n  boundary: periodic")
     (wrong := tmp_path / "on-a-torus.yaml").write_text(text)
-    assert "these claims failed" in cli("reproduce", wrong, "--out", tmp_path, status=1).stderr
+    done = cli("reproduce", wrong, "--out", tmp_path, status=1)
+    assert "claims failed: 3 in on-a-torus" in done.stderr
+    assert [line.split(":")[0] for line in done.stdout.splitlines()[2:6]] == ["  reproduced", *["  failed"] * 3]
+    assert len((done.stdout + done.stderr).splitlines()) == 8
     claims = pd.read_csv(tmp_path / "claims.csv")
     assert claims.query("study == 'on-a-torus'")["verdict"].tolist() == ["reproduced", "failed", "failed", "failed"]
     assert set(claims["study"]) == {*STUDIES, "on-a-torus"}

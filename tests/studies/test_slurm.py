@@ -19,24 +19,12 @@ def on_slurm(program, tmp_path):
     if os.geteuid():
         pytest.skip("starting Slurm needs root")
 
-    def run(study):
-        command = [
-            sys.executable,
-            "-m",
-            "gridkin",
-            "reproduce",
-            study,
-            "--slurm",
-            "--out",
-            "cluster",
-            "--snakemake",
-            SOON,
-        ]
-        then_list_jobs = ["sh", "-c", '"$@"; status=$?; scontrol show jobs >jobs.txt; exit $status', "sh"]
-        wrapper = Path(__file__).with_name("with-slurm")
-        return subprocess.run(
-            [wrapper, *then_list_jobs, *command], cwd=tmp_path, capture_output=True, text=True, timeout=400
-        )
+    def run(study, options=SOON, script='"$@"'):
+        """`script` is shell code around the command, which is its arguments."""
+        command = [sys.executable, "-m", "gridkin", "reproduce", study, "--slurm", "--out", "cluster"]
+        then_list_jobs = ["sh", "-c", f"{script}; status=$?; scontrol show jobs >jobs.txt; exit $status", "sh"]
+        words = [Path(__file__).with_name("with-slurm"), *then_list_jobs, *command, "--snakemake", options]
+        return subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=400)
 
     return run
 
@@ -49,8 +37,8 @@ def test_a_cluster_gives_the_tables_of_a_local_run(on_slurm, tmp_path, cli):
     for name in ("runs.csv", "means.csv", "table.csv", "figure.png"):
         assert (tmp_path / "cluster/study" / name).read_bytes() == (tmp_path / "local/study" / name).read_bytes()
     jobs = (tmp_path / "jobs.txt").read_text()
-    assert re.findall(r"MinMemoryNode=(\w+)", jobs) == ["622M", "622M"]
-    assert re.findall(r"TimeLimit=(\S+)", jobs) == ["00:06:00", "00:06:00"]
+    assert re.findall(r"MinMemoryNode=(\w+)", jobs) == ["822M"]
+    assert re.findall(r"TimeLimit=(\S+)", jobs) == ["00:06:00"]
 
 
 def test_a_failing_job_is_tried_with_more_room_and_then_reported(on_slurm, tmp_path):
@@ -59,7 +47,19 @@ def test_a_failing_job_is_tried_with_more_room_and_then_reported(on_slurm, tmp_p
     (tmp_path / "cluster/study/runs").write_text("a file where the cubes' folder should be")
     done = on_slurm("study.yaml")
     assert done.returncode == 1
-    assert "Error in rule simulate" in done.stderr
-    assert "Not a directory" in done.stderr
-    assert re.findall(r"MinMemoryNode=(\w+)", (tmp_path / "jobs.txt").read_text()) == ["622M", "1244M"]
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("gridkin: simulate failed: study/runs/measures: Not a directory (log: cluster/study/logs/")
+    assert re.findall(r"MinMemoryNode=(\w+)", (tmp_path / "jobs.txt").read_text()) == ["822M", "1644M"]
     assert not (tmp_path / "cluster/study/runs.csv").exists()
+
+
+def test_sigterm_cancels_the_jobs_and_ends_the_command_within_ten_seconds(on_slurm, tmp_path):
+    (tmp_path / "study.yaml").write_text("scenario: {model: life, size: 300, generations: 1000000}")
+    script = """
+        "$@" & pid=$!
+        until ls cluster/study/runs/*/*/.*.tmp >/dev/null 2>&1; do kill -0 $pid || exit; sleep 0.2; done
+        kill $pid; sleep 10
+        kill -0 $pid 2>/dev/null && echo "still running"; wait $pid"""
+    done = on_slurm("study.yaml", options="", script=script)
+    assert (done.returncode, "still running" in done.stdout, "Traceback" in done.stderr) == (143, False, False)
+    assert re.findall(r"JobState=(\w+)", (tmp_path / "jobs.txt").read_text()) == ["CANCELLED"]

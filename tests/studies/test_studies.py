@@ -11,20 +11,23 @@ from hypothesis import strategies as st
 
 import gridkin
 from gridkin.bundle import ROOT
-from gridkin.studies.axes import read_axis
-from gridkin.studies.plan import Request, in_batches, plan_runs
-from gridkin.studies.study import catalogue, find_studies, load_study
+from gridkin.studies.axes import Range, read_axis
+from gridkin.studies.plan import BatchName, plan_study
+from gridkin.studies.runs import checked_runs, runs_of
+from gridkin.studies.study import Request, catalogue, find_studies, load_study
 
+CONWAY = "scenario: {model: life, generations: 20, initial: {active_genes: 0}}\n"
 BASE = "scenario: {model: dilemma, size: 10, generations: 20}\n"
 
 
 def plan(tmp_path, text, **options):
     (path := tmp_path / "study.yaml").write_text(text, encoding="utf-8")
-    return [run for run, _ in plan_runs(Request(path, **options))[0]]
+    study = plan_study(Request(path, **options), tmp_path / "results").study
+    return list(checked_runs(study, tmp_path))
 
 
 def labels(tmp_path, vary, base=BASE):
-    return [list(run["labels"].values()) for run in plan(tmp_path, f"{base}vary: {vary}")]
+    return [list(run.point.labels.values()) for run in plan(tmp_path, f"{base}vary: {vary}")]
 
 
 def test_the_catalogue_is_whole():
@@ -32,7 +35,7 @@ def test_the_catalogue_is_whole():
 
 
 @pytest.mark.parametrize("name", catalogue())
-def test_a_bundled_study_fits_the_schema_and_plans_at_both_sizes(name):
+def test_a_bundled_study_fits_the_schema_and_plans_at_both_sizes(name, tmp_path):
     path, schema = catalogue()[name], json.loads((ROOT / "workflow/schemas/study.schema.json").read_text())
     jsonschema.validate(keys := yaml.safe_load(path.read_text(encoding="utf-8")), schema)
     with pytest.raises(jsonschema.ValidationError):
@@ -40,15 +43,16 @@ def test_a_bundled_study_fits_the_schema_and_plans_at_both_sizes(name):
     study = load_study(path)
     assert all((study.title, study.caption, study.source, study.module))
     assert bool(study.scale) == bool(study.full)
-    usual, full = (sum(cost.seconds for _, cost in plan_runs(Request(path, full))[0]) for full in (False, True))
+    plans = [plan_study(Request(path, full), tmp_path) for full in (False, True)]
+    usual, full = (sum(run.cost.seconds for run in plan.runs) for plan in plans)
     assert full > 5 * usual if study.full else full == usual
-    assert not load_study(path, full=True).scale
+    assert not plans[1].study.scale
 
 
 def test_a_range_is_exact_and_gives_the_runs_that_a_list_gives(tmp_path):
     by_range = plan(tmp_path, BASE + "vary: {payoff.T: {from: 1.1, to: 2, step: 0.1}}")
-    assert [run["labels"]["payoff.T"] for run in by_range] == [1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2]
-    assert by_range[7]["cube"] == plan(tmp_path, BASE + "vary: {payoff.T: [9/5]}")[0]["cube"]
+    assert [run.point.labels["payoff.T"] for run in by_range] == [1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2]
+    assert by_range[7].id == plan(tmp_path, BASE + "vary: {payoff.T: [9/5]}")[0].id
     assert labels(tmp_path, "{size: {from: 9, to: 4, step: -3}}") == [[9], [6]]
 
 
@@ -65,13 +69,15 @@ def test_a_range_is_exact_and_gives_the_runs_that_a_list_gives(tmp_path):
     ],
 )
 def test_keys_move_together_exactly(formula, value):
-    assert read_axis("r", {"values": ["0.3"], "set": {"payoff.T": formula}})[0].changes == {"payoff.T": Fraction(value)}
+    assert read_axis("r", {"values": ["0.3"], "set": {"payoff.T": formula}}).setting(0).changes == {
+        "payoff.T": Fraction(value)
+    }
 
 
 @given(st.text("r01.+-*/ e()", max_size=8))
 def test_a_formula_is_refused_or_means_what_python_would(formula):
     try:
-        (setting,) = read_axis("r", {"values": [3], "set": {"key": formula}})
+        setting = read_axis("r", {"values": [3], "set": {"key": formula}}).setting(0)
         expected = eval(formula.strip(), {"r": 3})
     except (gridkin.Refusal, SyntaxError):  # Python wants a star in `2r`
         return
@@ -91,21 +97,53 @@ def test_labels_are_the_checked_values(tmp_path):
 def test_a_seed_depends_only_on_the_base_seed_and_the_replicate(tmp_path):
     few = plan(tmp_path, BASE + "vary: {payoff.T: [1.5]}\nreplicates: 1")
     more = plan(tmp_path, BASE + "vary: {payoff.T: [1.2, 1.5]}\nreplicates: 10")
-    assert few[0]["cube"] == more[10]["cube"]
-    assert [run["seed"] for run in more[:10]] == [run["seed"] for run in more[10:]]
-    assert [run["seed"] for run in more[:2]] == [0, 0x5CC3A6551605]
+    assert few[0].id == more[10].id
+    assert [run.seed for run in more[:10]] == [run.seed for run in more[10:]]
+    assert [run.seed for run in more[:2]] == [0, 0x5CC3A6551605]
     others = plan(tmp_path, BASE + "replicates: 10", seed=1)
-    assert len({run["seed"] for run in more + others}) == 20
+    assert len({run.seed for run in more + others}) == 20
 
 
 def test_batches_hold_every_run_once_and_ask_for_room_by_size(tmp_path):
-    plan(tmp_path, BASE + "vary: {size: [50, 4000]}\nreplicates: 300")
-    runs = plan_runs(Request(tmp_path / "study.yaml"))[0]
-    batches = list(in_batches(runs))
-    assert [run for batch, _ in batches for run in batch] == [run for run, _ in runs]
-    assert 10 < len(batches) < 100
-    assert len(batches[0][0]) > 100
-    assert batches[-1][1].memory_mb > 2 * runs[0][1].memory_mb
+    runs = plan(tmp_path, BASE + "vary: {size: [50, 4000]}\nsweeps: {a: {replicates: 300}, b: {replicates: 7}}")
+    planned = plan_study(Request(tmp_path / "study.yaml"), tmp_path)
+    spans = [BatchName.parse(name)[1:3] for name in planned.batches]
+    assert [run.id for span in spans for run in runs_of(planned.study, tmp_path, *span)] == [run.id for run in runs]
+    assert 10 < len(spans) < 100
+    assert spans[0][1] > 100
+    assert list(planned.batches.values())[-1].memory_mb > 2 * planned.runs[0].cost.memory_mb
+
+
+def test_an_oversized_study_is_refused_before_a_range_is_expanded(tmp_path, monkeypatch):
+    made = []
+    monkeypatch.setattr(Range, "value", lambda self, index: made.append(index) or self.first)
+    with pytest.raises(gridkin.Refusal, match="810,000,000,000 runs, past the limit"):
+        plan(tmp_path, BASE + "vary: {seed: {from: 1, to: 9e5}, r: {values: {from: 1, to: 9e5}, set: {payoff.T: r}}}")
+    assert made == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BASE + "vary: {noise: [0.1, 0.5], update: [best, fermi]}",
+        BASE + "vary: {noise: [0.1]}",
+        BASE + "vary: {empty: [vacant, colonised], initial: [{cooperators: 0.4, defectors: 0.4}]}",
+        CONWAY + "vary: {inheritance: [last_mover, crossover], mutation: [0, 0.1]}",
+        CONWAY + "vary: {seed: [1, 2]}",
+    ],
+)
+def test_a_key_that_matters_somewhere_may_be_varied(tmp_path, text):
+    assert plan(tmp_path, text)
+
+
+def test_the_burn_in_is_half_of_each_run_unless_it_is_given(tmp_path):
+    assert [run.point.burn_in for run in plan(tmp_path, BASE + "vary: {generations: [0, 1, 21]}")] == [0, 0, 10]
+    assert plan(tmp_path, BASE + "burn_in: 0")[0].point.burn_in == 0
+
+
+def test_another_seed_reaches_every_sweep(tmp_path):
+    runs = plan(tmp_path, BASE + "sweeps: {a: {}, b: {scenario: {seed: 0}}}", seed=5)
+    assert [run.seed for run in runs] == [5, 5]
 
 
 @pytest.mark.parametrize(
@@ -127,6 +165,16 @@ def test_batches_hold_every_run_once_and_ask_for_room_by_size(tmp_path):
         (BASE + "vary: {outcome: {cases: {a: {}}}}", "column of this name"),
         (BASE + "vary: {size: {from: 3, to: 2000}}\nreplicates: 1000", "past the limit"),
         (BASE + "burn_in: 20", "burn_in"),
+        (BASE + "keep: table", "did you mean 'tables'"),
+        (BASE + "source: {citation: x, grade: recalled}", "'recalled' is not known"),
+        (BASE + "vary: {noise: [0.1, 0.5]}", "noise has no effect on any run .* only `update: fermi` uses it"),
+        (BASE + "vary: {K: {values: [1, 2], set: {noise: K, payoff.T: K}}}", "noise has no effect"),
+        (BASE + "vary: {m: {cases: {a: {}, b: {exponent: 2}}}, update: [best, fermi]}", "exponent has no effect"),
+        (BASE + "sweeps: {a: {vary: {noise: [1, 2]}}, b: {scenario: {update: fermi}}}", "noise has no effect"),
+        (BASE + "vary: {empty: [vacant, colonised]}", "no cell starts empty"),
+        (BASE + "vary: {seed: [1, 2], initial.cells: [[[1, 1]]]}", "seed has no effect"),
+        (CONWAY + "vary: {inheritance: [last_mover, crossover]}", "all cells have one genome"),
+        (CONWAY + "vary: {gene_levels: [2, 10]}", "gene_levels has no effect"),
         (BASE + "module: conwy", "did you mean 'conway'"),
         (BASE + "full: {replicats: 3}", "did you mean 'replicates'"),
         (BASE + "sweeps: {a/b: {}}", "a/b"),

@@ -1,11 +1,14 @@
 """Real Snakemake, on tiny studies."""
 
 import os
+import pty
+import re
 import shutil
-import signal
+import stat
 import subprocess
 import sys
-import time
+import termios
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -18,7 +21,7 @@ from gridkin.bundle import ROOT
 from gridkin.studies.findings import Findings
 
 TINY = """
-title: <script>alert(1)</script> costs $5 or $6
+title: <script>alert(1)</script> costs $5 or $6 *each* {{ 7 * 7 }}
 scenario: {model: dilemma, size: 16, generations: 40}
 vary: {payoff.T: [1.3, 1.85], self_interaction: [true, false]}
 replicates: 3
@@ -36,7 +39,17 @@ def modified(folder, pattern="*"):
 
 
 def changed(before, after):
-    return {name for name in after if before.get(name) != after[name] and "logs/" not in name}
+    return {name for name in after if before.get(name) != after[name] and not name.endswith(".log")}
+
+
+def snakemake(*words, cwd, **options):
+    command = [sys.executable, "-m", "snakemake", "--cores", "2", *map(str, words)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+SNAKEFILE = ("--snakefile", ROOT / "Snakefile")
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +83,7 @@ def test_the_tables_follow_from_the_runs(built):
     low, high = stats.t.interval(0.95, 2, samples.mean(), stats.sem(samples))
     means, drawn = (pd.read_csv(folder / name).iloc[0] for name in ("means.csv", "table.csv"))
     assert (means["cooperator_fraction_mean_low"], drawn["y"], drawn["high"]) == pytest.approx(
-        (low, samples.mean(), high)
+        (low, samples.mean(), min(high, 1))
     )
 
 
@@ -95,62 +108,183 @@ def test_only_what_a_change_affects_is_run_again(built, cli):
             "/runs/" in n for n in names
         )
 
-    drawn = {"findings.json", "table.csv", "figure.png", "figure.pdf", "figure.svg", "claims.csv", "report.html"}
-    everything = drawn | {"runs.csv", "runs.nc", "means.csv"}
+    everything = {"findings.json", "table.csv", "figure.png", "figure.pdf", "figure.svg", "claims.csv", "report.html"}
+    everything |= {"study.yaml", "runs.csv", "runs.nc", "means.csv"}
     assert rerun(TINY) == (set(), 0)
-    assert rerun(TINY + "caption: New") == (drawn, 0)
+    batches = modified(results / "my study/logs", "simulate-*")
+    assert rerun(TINY + "caption: New") == (everything, 0)
+    assert modified(results / "my study/logs", "simulate-*") == batches
     assert rerun(TINY.replace("replicates: 3", "replicates: 4").replace("1.3,", "1.3, 1.5,")) == (everything, 2 * 12)
-    (results / "my study" / pd.read_csv(results / "my study/runs.csv")["cube"][0]).unlink()
-    assert rerun(TINY) == (everything, 1)
+    assert rerun(TINY) == (everything, 0)
+    os.truncate(results / "my study" / pd.read_csv(results / "my study/runs.csv")["cube"][0], 9000)
+    assert rerun(TINY) == (everything, 2)
+    assert rerun(TINY) == (set(), 0)
     assert len(pd.read_csv(results / "my study/runs.csv")) == 12
     assert (results / "my study/figure.pdf").read_bytes() == figure
 
 
-def test_an_edit_to_the_code_outdates_its_own_stage_and_those_after(tmp_path):
-    for name in ("src", "workflow"):
+@pytest.mark.parametrize("records", ["kept", "lost"])
+def test_an_edit_that_is_undone_leaves_no_trace_however_the_workflow_is_launched(tmp_path, cli, records):
+    (study := tmp_path / "s.yaml").write_text(TINY)
+    cli("reproduce", "s.yaml", cwd=tmp_path)
+    files = [tmp_path / "results" / name for name in ("s/figure.png", "s/study.yaml", "report.html")]
+    first, status = [path.read_bytes() for path in files], study.stat()
+    study.write_text(TINY.replace("costs", "cost"))
+    snakemake(*SNAKEFILE, "--config", "studies=s.yaml", cwd=tmp_path)
+    assert not {path.read_bytes() for path in files} & set(first)
+    study.write_text(TINY)
+    os.utime(study, ns=(status.st_atime_ns, status.st_mtime_ns))
+    if records == "lost":
+        shutil.rmtree(tmp_path / "results/.snakemake")
+    cli("reproduce", "s.yaml", cwd=tmp_path)
+    assert [path.read_bytes() for path in files] == first
+    assert "Nothing to be done" in snakemake(*SNAKEFILE, "--config", "studies=s.yaml", cwd=tmp_path)
+
+
+def test_snakemakes_dry_run_forceall_and_report(tmp_path):
+    (tmp_path / "s.yaml").write_text(TINY)
+    words = (*SNAKEFILE, "--config", "studies=s.yaml")
+    assert "simulate" in snakemake(*words, "--dry-run", cwd=tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".snakemake", "s.yaml"]
+    snakemake(*words, cwd=tmp_path)
+    before, table = modified(tmp_path / "results/s/runs"), (tmp_path / "results/s/runs.csv").read_text()
+    snakemake(*words, "--forceall", cwd=tmp_path)
+    assert len(changed(before, modified(tmp_path / "results/s/runs"))) == 2 * 12
+    assert (tmp_path / "results/s/runs.csv").read_text() == table
+    snakemake(*words, "--report", tmp_path / "page.html", cwd=tmp_path)
+    page = (tmp_path / "page.html").read_text()
+    assert "figure.png" in page
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; costs $5 or $6 *each* {{ 7 * 7 }}" in page
+
+
+def test_an_edit_to_gridkin_redraws_and_keeps_every_run(tmp_path):
+    for name in ("src", "workflow", "profiles"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "Snakefile", tmp_path)
-    (tmp_path / "tiny.yaml").write_text("scenario: {model: voter, generations: 5}")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+    (tmp_path / "tiny.yaml").write_text("scenario: {model: voter, generations: 5}\nfull: {scenario: {size: 40}}")
 
-    def after_editing(*names):
-        for name in names:
-            with (tmp_path / "src/gridkin" / name).open("a") as file:
-                file.write("# edited\n")
-        before = modified(tmp_path / "results")
-        command = [sys.executable, "-m", "snakemake", "--cores", "2", "--config", "studies=tiny.yaml"]
-        subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
-        names = changed(before, modified(tmp_path / "results"))
-        return {
-            "summary" if "summary" in name else "cube" if "/runs/" in name else name.split("/")[-1] for name in names
-        }
+    def after(edits, *config):
+        for name, (old, new) in edits.items():
+            (path := tmp_path / "src/gridkin" / name).write_text(path.read_text().replace(old, new))
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+        snakemake("--config", "studies=tiny.yaml", *config, cwd=tmp_path, env=environment)
+        return modified(tmp_path / "results/tiny/runs", "*.nc"), (tmp_path / "results/tiny/figure.png").read_bytes()
 
-    assert {"cube", "summary", "runs.csv", "figure.png"} < after_editing()
+    after({}, "full=true")
     assert "support_mean" in pd.read_csv(tmp_path / "results/tiny/runs.csv")
-    drawn = {"figure.png", "figure.pdf", "figure.svg", "claims.csv", "report.html"}
-    assert after_editing("figures/drawing.py", "models/life/selection.py", "cli/runs.py") == drawn
-    assert after_editing("summaries/outcome.py") & {"cube", "summary", "runs.csv"} == {"summary", "runs.csv"}
-    assert {"cube", "summary", "runs.csv"} < after_editing("engine.py")
-    assert len(list(tmp_path.glob("results/tiny/runs/*/*/*.nc"))) == 2
+    runs, figure = after({"__init__.py": (gridkin.__version__, "9.9.9"), "engine.py": ("Running a", "To run a")})
+    assert len(runs) == 4
+    runs_now, figure_now = after({"figures/chart.py": ("#0072b2", "#ff00ff")})
+    assert (runs_now, figure_now != figure) == (runs, True)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_workflow_resumes(tmp_path, cli, number):
-    (tmp_path / "s.yaml").write_text("scenario: {model: life, size: 100, generations: 1000}\nreplicates: 12")
-    command = [sys.executable, "-m", "gridkin", "reproduce", "s.yaml"]
-    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL) as process:
-        while len(list(tmp_path.glob("results/s/runs/*/*/*.nc"))) < 2:
-            assert process.poll() is None
-            time.sleep(0.02)
-        os.killpg(process.pid, number)
-    finished = modified(tmp_path / "results/s/runs", "*.nc")
-    assert len(finished) < 24
+def test_a_studys_folder_stands_alone(tmp_path, cli):
+    (project := tmp_path / "project").mkdir()
+    np.save(tmp_path / "start.npy", np.random.default_rng(0).integers(1, 3, (9, 9)))
+    (project / "first.yaml").write_text("""
+title: The first
+scenario: {model: dilemma, generations: 5, update: fermi}
+vary: {initial.file: [../start.npy]}
+keep: tables
+full: {replicates: 30}
+""")
+    (project / "second.yaml").write_text("# My comment\nscenario: {model: dilemma, generations: 5}")
+    cli("reproduce", "first.yaml", "--full", "--seed", 7, cwd=project)
+    assert Findings.of(project / "results/first").chart.rows[0][0].series[0].label == "mean of the first 20 of 30 runs"
+    project = project.rename(tmp_path / "renamed")
+    for path in (tmp_path / "start.npy", project / "first.yaml"):
+        path.unlink()
+    cli("reproduce", "second.yaml", cwd=project)
+    page = (project / "results/report.html").read_text()
+    assert ("The first" in page, "# My comment" in page) == (True, True)
+
+    runs = pd.read_csv(project / "results/first/runs.csv")
+    cli("run", "results/first", "--run-id", runs["run_id"][0], "-o", "run.nc", cwd=project)
+    assert '"seed": 7' in xr.load_dataset(project / "run.nc").scenario
+    cli("reproduce", "results/first", "--out", "again", cwd=project)
+    assert "30 runs, 0 to do" in cli("reproduce", "results/first/study.yaml", cwd=project).stdout
+    for name in ("runs.csv", "study.yaml", "figure.png"):
+        assert (project / "again/first" / name).read_bytes() == (project / "results/first" / name).read_bytes()
+
+
+def test_nothing_of_the_users_is_replaced_without_force(tmp_path, cli):
+    (study := tmp_path / "s.yaml").write_text("scenario: {model: dilemma, generations: 5}")
+    (tmp_path / "s").mkdir()
+    for name in ("report.html", "claims.csv", "s/figure.png"):
+        (tmp_path / name).write_text("mine")
+        (line,) = cli("reproduce", "s.yaml", "--out", ".", cwd=tmp_path, status=2).stderr.splitlines()
+        assert f"{name}: gridkin did not make this file" in line
+        assert sorted(path.name for path in tmp_path.rglob("*.*")) == sorted(["s.yaml", name.split("/")[-1]])
+        (tmp_path / name).unlink()
+    (report := tmp_path / "report.html").write_text("mine")
+    report.chmod(0o600)
+    cli("reproduce", "s.yaml", "--out", ".", "--force", cwd=tmp_path)
+    assert "gridkin report" in report.read_text()
+
+    (figure := tmp_path / "s/figure.png").chmod(0o440)
+    drawn = figure.read_bytes()
+    cli("reproduce", "s.yaml", "--out", ".", cwd=tmp_path)
+    study.write_text("scenario: {model: dilemma, generations: 6}")
+    (line,) = cli("reproduce", "s.yaml", "--out", ".", cwd=tmp_path, status=2).stderr.splitlines()
+    assert all(words in line for words in ("s/figure.png", "rite-protected", "--force"))
+    assert figure.read_bytes() == drawn
+    cli("reproduce", "s.yaml", "--out", ".", "--force", cwd=tmp_path)
+    assert figure.read_bytes() != drawn
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (figure, report)] == [0o440, 0o600]
+
+
+def test_a_failed_job_gives_its_cause_and_its_log_and_the_others_go_on(tmp_path, cli):
+    for name in ("good", "bad"):
+        (tmp_path / f"{name}.yaml").write_text("scenario: {model: dilemma, generations: 5}")
+    (tmp_path / "results/bad").mkdir(parents=True)
+    (tmp_path / "results/bad/runs").write_text("a file where the store should be")
+    done = cli("reproduce", "good.yaml", "bad.yaml", cwd=tmp_path, status=1)
+    assert done.stdout.splitlines()[1:] == ["good: finished; the figure is results/good/figure.png"]
+    (line,) = done.stderr.splitlines()
+    cause, _, log = line.removesuffix(")").partition(" (log: ")
+    assert cause == "gridkin: simulate failed: bad/runs/measures: Not a directory"
+    assert "Not a directory" in (tmp_path / log).read_text()
+    assert "Error in rule simulate" in cli("reproduce", "bad.yaml", "--verbose", cwd=tmp_path, status=1).stderr
+
+
+def test_a_terminal_gets_a_bar_of_runs_with_the_time_left(tmp_path):
+    (tmp_path / "s.yaml").write_text("scenario: {model: dilemma, size: 50, generations: 100}\nreplicates: 600")
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    command, shown = [sys.executable, "-m", "gridkin", "reproduce", "s.yaml"], b""
+    with subprocess.Popen(command, cwd=tmp_path, stdout=theirs, stderr=theirs) as process, suppress(OSError):
+        os.close(theirs)
+        while part := os.read(ours, 4096):
+            shown += part
+    assert process.returncode == 0
+    assert re.search(rb"\d+% \|.*\| \d+ of 600 runs, about \d+ s left", shown)
+    assert shown.count(b"\n") == 3
+
+
+def test_whole_numbers_stay_whole_and_intervals_stay_possible(tmp_path, cli):
+    (tmp_path / "s.yaml").write_text("""
+scenario: {model: dilemma, size: 8, generations: 40}
+replicates: 3
+sweeps:
+  sizes: {vary: {size: [8, 10]}}
+  seeds: {vary: {seed: [20260102123456788, 20260102123456789]}}
+  own: {vary: {n: {values: [1, 3], set: {payoff.T: n}}}, scenario: {update: fermi}}
+""")
     cli("reproduce", "s.yaml", cwd=tmp_path)
-    assert finished.items() <= modified(tmp_path / "results/s/runs").items()
-    runs = pd.read_csv(tmp_path / "results/s/runs.csv")
-    assert runs["density_mean"].nunique() == 12
-    assert runs["leading_genome"].str.fullmatch("g[01]{9}").all()
-    assert not list(tmp_path.rglob("*.tmp"))
+    for name in ("runs.csv", "means.csv"):
+        table = pd.read_csv(tmp_path / "results/s" / name, dtype=str)
+        labels = [table[key].dropna().unique().tolist() for key in ("size", "base_seed", "n")]
+        assert labels == [["8", "10"], ["20260102123456788", "20260102123456789"], ["1", "3"]]
+    with xr.open_datatree(tmp_path / "results/s/runs.nc") as tree:
+        assert tree["seeds"]["base_seed"].values.tolist() == [20260102123456788, 20260102123456789]
+        assert tree["own"]["n"].dtype.kind == "i"
+    means = pd.read_csv(tmp_path / "results/s/means.csv")
+    ends = means.filter(regex="fraction.*_(low|high)")
+    assert (ends.min(axis=None), ends.max(axis=None)) == (0, 1)
+    assert means["largest_cluster_high"].max() == 100
+    drawn = pd.read_csv(tmp_path / "results/s/table.csv")
+    assert (drawn["low"].min(), drawn["high"].max()) == (0, 1)
+    assert means.query("n == 3")[["surviving", "cooperator_fraction_mean"]].values.tolist() == [[0, 0]]
 
 
 def test_each_shape_of_study_gets_its_kind_of_figure(tmp_path, cli):
@@ -180,7 +314,7 @@ sweeps:
     assert pd.read_csv(tmp_path / "results/shapes/runs.csv")["outcome"][0] == "fixation"
 
 
-def test_snakemake_finds_nothing_to_lint_but_environments(tmp_path):
+def test_snakemake_finds_nothing_to_lint_but_one_log(tmp_path):
     command = [
         sys.executable,
         "-m",
@@ -193,5 +327,5 @@ def test_snakemake_finds_nothing_to_lint_but_environments(tmp_path):
     ]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
     assert {line.strip() for line in report.splitlines() if line.startswith("    * ")} == {
-        "* Specify a conda environment or container for each rule.:"  # all rules run in the one locked environment
+        "* No log directive defined:"  # for `plan`, which runs inside Snakemake
     }

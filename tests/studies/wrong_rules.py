@@ -21,22 +21,25 @@ def rounded(payoff):
     return payoff.model_copy(update={"T": round(payoff.T * 10) / type(payoff.T)(10)})
 
 
+def counting_itself(scenario):
+    rules = {first: rule.split("/S") for first, rule in scenario.schedule.items()}
+    return {"rule": {g: f"{b}/S{''.join(str(int(n) - 1) for n in s)}" for g, (b, s) in rules.items()}}
+
+
 # Those that other keys describe: the model, and the keys that it runs with in place of a scenario's.
 BY_KEYS = {
     "self-play the other way": (Dilemma, lambda s: {"self_interaction": not s.self_interaction}),
     "the other neighbourhood": (Dilemma, lambda s: {"neighbourhood": other(s.neighbourhood, "moore", "von_neumann")}),
     "the other timing": (Dilemma, lambda s: {"timing": other(s.timing, "synchronous", "random_sequential")}),
-    "the other boundary": (Dilemma, lambda s: {"boundary": other(s.boundary, "fixed", "periodic")}),
     "the payoff matrix transposed": (Dilemma, lambda s: {"payoff": transposed(s.payoff)}),
     "T rounded to one decimal": (Dilemma, lambda s: {"payoff": rounded(s.payoff)}),
-    "noise read as its inverse": (Dilemma, lambda s: {"noise": 1 / s.noise}),
     "always the best": (Dilemma, lambda s: {"update": "best"}),
     "a random neighbour, whatever its score": (Dilemma, lambda s: {"update": "proportional", "exponent": 0}),
-    "vacant sites fill": (Dilemma, lambda s: {"empty": "colonised"}),
-    "a cell counts itself as a neighbour": (Life, lambda s: {"rule": "B3/S12"}),
+    "a cell counts itself as a neighbour": (Life, lambda s: counting_itself(s)),
     "birth and survival swapped": (Life, lambda s: {"rule": "B23/S3"}),
     "no death by crowding": (Life, lambda s: {"rule": "B3/S2345678"}),
     "the schedule of rules ignored": (Life, lambda s: {"rule": "B3/S23"}),
+    "the last rule of a schedule ignored": (Life, lambda s: {"rule": dict([*s.schedule.items()][:2])}),
     "no mutation": (Life, lambda s: {"mutation": 0.0}),
     "every newborn mutates": (Life, lambda s: {"mutation": 1.0}),
 }

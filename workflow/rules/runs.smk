@@ -2,19 +2,28 @@
 
 
 localrules:
+    request,
     plan,
 
 
-rule plan:
+# Named by a digest of the study, so that an edit is noticed whatever the files' times, and with no record of the last run.
+rule request:
     output:
-        STUDY / ".work/{plan}.yaml",
+        touch(STUDY / ".work/{digest}.request"),
+
+
+rule plan:
+    input:
+        STUDIES.request,
+    output:
+        STUDY / PLAN,
     run:
-        STUDIES.plan(wildcards.study, output)
+        STUDIES.plan(wildcards.study)
 
 
 rule simulate:
     input:
-        ancient(STUDIES.plan_file),
+        ancient(STUDY / PLAN),  # a batch's name says all that decides its rows
     output:
         STUDY / ".work/{batch}.json.gz",
     log:

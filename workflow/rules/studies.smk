@@ -12,7 +12,7 @@ localrules:
 
 rule tabulate:
     input:
-        plan=STUDIES.plan_file,
+        STUDY / PLAN,
         rows=STUDIES.rows,
     output:
         update(STUDY / "study.yaml"),
@@ -24,13 +24,14 @@ rule tabulate:
         STUDY / "logs/tabulate.log",
     params:
         code=CODE,
+        plan=STUDIES.digest,
     run:
-        STUDIES.tabulate(wildcards.study, input, log)
+        STUDIES.tabulate(wildcards.study, input.rows, log)
 
 
 rule analyse:
     input:
-        plan=STUDIES.plan_file,
+        STUDY / PLAN,
         rows=STUDIES.rows,
     output:
         update(STUDY / "table.csv"),
@@ -42,6 +43,7 @@ rule analyse:
         STUDY / "logs/analyse.log",
     params:
         code=CODE,
+        plan=STUDIES.digest,
         caption=STUDIES.caption,
     run:
-        STUDIES.analyse(wildcards.study, input, log)
+        STUDIES.analyse(wildcards.study, input.rows, log)

@@ -16,7 +16,7 @@ from gridkin.studies.batches import read_rows
 from gridkin.studies.default_figure import default_chart
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import GRADES, Findings
-from gridkin.studies.folders import FINDINGS
+from gridkin.studies.folders import FINDINGS, PLAN
 from gridkin.studies.published import analysis_named
 from gridkin.studies.recomputing import cube_in_memory, run_numbered
 from gridkin.studies.study import Study, load_study
@@ -43,8 +43,8 @@ def ensemble_of(study: Study, folder: Path, rows_files: Iterable[Path]) -> tuple
     return Ensemble(folder, table, lambda name: recomputed(name) if name in numbers else Cube(folder / name)), varied
 
 
-def analyse(folder: Path, name: str, plan: Path, rows_files: Iterable[Path]) -> None:
-    study, left_out = load_study(plan), ""
+def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path]) -> None:
+    study, left_out = load_study(folder / PLAN), ""
     runs, varied = ensemble_of(study, folder, rows_files)
     if study.module:
         analysis = analysis_named(study.module)
@@ -63,7 +63,7 @@ def analyse(folder: Path, name: str, plan: Path, rows_files: Iterable[Path]) -> 
         varied=varied,
         chart=chart,
         claims=claims,
-        plan=plan.stem,
+        plan=plan_digest,
         run_count=len(runs),
         versions=versions | {library: importlib.metadata.version(library) for library in _LIBRARIES},
     )

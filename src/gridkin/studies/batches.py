@@ -16,12 +16,14 @@ from gridkin.storage.atomic import replacing
 from gridkin.storage.cube import Cube
 from gridkin.storage.outputs import is_write_protected
 from gridkin.studies.digests import digest
+from gridkin.studies.folders import PLAN
 from gridkin.studies.identity import id_of
 from gridkin.studies.measures import measure_run
-from gridkin.studies.plan import BatchName, fingerprint, planned_study
+from gridkin.studies.plan import BatchName, fingerprint
 from gridkin.studies.recomputing import cube_in_memory, with_few_frames
 from gridkin.studies.runs import Run, runs_of
 from gridkin.studies.store import Record, Store, summary_of
+from gridkin.studies.study import load_study
 from gridkin.summaries.outcome import Outcome, find_outcome
 from gridkin.summaries.reading import Summary
 from gridkin.summaries.summary import MEASURES_VERSION, summarize_to_file
@@ -123,7 +125,7 @@ def _row(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]
 
 def simulate(folder: Path, batch: str, rows_file: Path, recompute: bool) -> None:
     """Finish the runs of a batch, and write their rows. With `recompute`, nothing that is stored is used."""
-    name, study, store = BatchName.parse(batch), planned_study(folder), Store(folder)
+    name, study, store = BatchName.parse(batch), load_study(folder / PLAN), Store(folder)
     keep_files = study.keep == "runs"
     worker = _Worker(store, keep_files=keep_files, recompute=recompute)
     rows, fingerprints = [], []

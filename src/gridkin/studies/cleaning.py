@@ -12,8 +12,7 @@ from gridkin.storage.atomic import replacing
 from gridkin.storage.cube import Cube
 from gridkin.storage.outputs import is_write_protected
 from gridkin.studies.earlier_runs import find_earlier_runs
-from gridkin.studies.folders import DIGEST, RUNS_TABLE, STUDY, is_study_folder
-from gridkin.studies.plan import plan_files
+from gridkin.studies.folders import DIGEST, PLAN, RUNS_TABLE, STUDY, is_study_folder
 from gridkin.studies.runs import runs_of
 from gridkin.studies.store import JOURNALS, Store, key_in, key_of, summary_of
 from gridkin.studies.study import load_study
@@ -76,7 +75,7 @@ def _wanted(folder: Path) -> tuple[set[str], set[str]]:
     """The cubes and the measures of the study as it was last finished, and as it was last started."""
     cubes, keys = set[str](), set[str]()
     store = Store(folder, find_earlier_runs(folder))
-    descriptions = [path for path in (folder / STUDY, *plan_files(folder)) if path.is_file()]
+    descriptions = [path for path in (folder / STUDY, folder / PLAN) if path.is_file()]
     for study in {path.read_bytes(): load_study(path) for path in descriptions}.values():
         for run in runs_of(study, folder):
             keys.add(key_of(run))

@@ -16,6 +16,7 @@ from pathlib import Path
 from gridkin.errors import Refusal
 
 STUDY, FINDINGS, RUNS_TABLE = "study.yaml", "findings.json", "runs.csv"
+PLAN = ".work/study.yaml"  # the study as it was last started, which its jobs read
 TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv")
 FIGURES = ("table.csv", "figure.png", "figure.pdf", "figure.svg")
 LOGS = ("logs/tabulate.log", "logs/analyse.log")
@@ -32,7 +33,7 @@ def _begins_with(path: Path, sign: bytes) -> bool:
 
 
 def job_files(folder: Path) -> list[Path]:
-    """The plans, rows and logs in a study's folder that are named by a digest."""
+    """The requests, rows and logs in a study's folder that are named by a digest."""
     found = (*folder.glob(".work/*"), *folder.glob("logs/*"))
     return [path for path in found if re.match(f"(simulate-|summarise-)?{DIGEST}[-.]", path.name)]
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -16,11 +17,11 @@ from gridkin.studies.archive import Archive, archive_of
 from gridkin.studies.cost import Cost, cost_of
 from gridkin.studies.digests import digest
 from gridkin.studies.earlier_runs import find_earlier_runs, write_index
-from gridkin.studies.folders import DIGEST, job_files
+from gridkin.studies.folders import DIGEST, PLAN, job_files
 from gridkin.studies.published import check_module
 from gridkin.studies.runs import Point, Run, checked_runs
 from gridkin.studies.store import Store, key_of
-from gridkin.studies.study import Request, Study, load_study
+from gridkin.studies.study import Request, Study
 
 _LEAST_SECONDS, _MOST_BATCHES = 2, 250
 BATCH = rf"({DIGEST})-(\d+)-(\d+)-(\d+)"  # a regular expression for a `BatchName`
@@ -59,9 +60,9 @@ class Plan:
     runs: list[PlannedRun]
     batches: dict[str, Cost]
 
-    @property
+    @cached_property
     def digest(self) -> str:
-        """Names the plan's file. So an edit reruns the later stages even where Snakemake's records are lost."""
+        """Of all that decides the study's tables and figure, but for an edit to gridkin's source."""
         return digest(self.archive.text, [BatchName.parse(batch).digest for batch in self.batches], __version__)
 
     @property
@@ -134,22 +135,12 @@ def plan_study(request: Request, folder: Path) -> Plan:
     return Plan(study, archive_of(request.path, keys, starts), earlier, runs, _batches(runs, folder))
 
 
-def write_plan(folder: Path, file: Path, archive: Archive, earlier_runs: dict[str, str], batches: list[str]) -> None:
+def write_plan(plan: Plan, folder: Path) -> None:
     """The first job of a study. The others read this copy, so an edit cannot disturb a running workflow."""
+    current = (plan.digest, *plan.batches)
     for path in job_files(folder):
-        if not any(batch in path.name for batch in batches):
+        if not any(name in path.name for name in current):
             path.unlink()
-    archive.copy_starts(folder)
-    write_index(folder, earlier_runs)
-    write_text(file, archive.text)
-
-
-def plan_files(folder: Path) -> list[Path]:
-    """The study as it was last planned: one file, or none."""
-    return [path for path in job_files(folder) if path.suffix == ".yaml"]
-
-
-def planned_study(folder: Path) -> Study:
-    if not (files := plan_files(folder)):
-        raise Refusal(f"{folder}: the study's plan was removed after the workflow started; start it again")
-    return load_study(files[0])
+    plan.archive.copy_starts(folder)
+    write_index(folder, plan.earlier_runs)
+    write_text(folder / PLAN, plan.archive.text)

@@ -13,7 +13,7 @@ from gridkin.storage.atomic import DRAFTS, write_text
 from gridkin.storage.netcdf import save_dataset
 from gridkin.storage.spreadsheet import write_csv
 from gridkin.studies.batches import read_rows
-from gridkin.studies.folders import RUNS_TABLE, STUDY
+from gridkin.studies.folders import PLAN, RUNS_TABLE, STUDY
 from gridkin.studies.statistics import interval_of_mean, limits_of_level
 
 _LAST_COLUMNS = ("run_id", "cube", "summary")
@@ -65,7 +65,7 @@ def _array(rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> xr.Dataset:
     return array
 
 
-def tabulate(folder: Path, plan: Path, rows_files: Iterable[Path]) -> None:
+def tabulate(folder: Path, rows_files: Iterable[Path]) -> None:
     rows = read_rows(rows_files)
     table, varied = table_of_runs(rows)
     write_csv(table, folder / RUNS_TABLE)
@@ -76,7 +76,7 @@ def tabulate(folder: Path, plan: Path, rows_files: Iterable[Path]) -> None:
         save_dataset(xr.DataTree.from_dict(groups), folder / "runs.nc")
     else:
         save_dataset(_array(rows), folder / "runs.nc")
-    write_text(folder / STUDY, plan.read_bytes().decode())
+    write_text(folder / STUDY, (folder / PLAN).read_bytes().decode())
     for draft in folder.glob(f"runs/*/*/{DRAFTS}"):  # left by a job that was killed
         draft.unlink()
     print(f"{len(table)} runs")

@@ -7,11 +7,13 @@ from gridkin.studies.claims import (
 )
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.life import THRIVING, gene_bands, measured, recorded, thriving
+from gridkin.studies.published.shared.life import THRIVING, gene_bands, thriving
 from gridkin.studies.statistics import FRACTION, Estimate, mean_of
+from gridkin.summaries.reading import Summary
 
 BEGINS, ENDS, LAST = 500, 1500, 2500
 SWAPS = {"B3/S12": (3, 1), "B3/S345": (2, 4)}  # the gene that stops being a survival count, and one that starts
+THRIVE = {"B3/S12": ("Most", 0.5), "B3/S345": ("Some", 0.2)}  # in words, and as the least share of the runs
 
 
 def _adapted(runs: Ensemble) -> Ensemble:
@@ -37,16 +39,19 @@ def chart(runs: Ensemble) -> Chart:
 
 
 def _frequency(runs: Ensemble, gene: int, generation: int) -> Estimate:
-    return mean_of(measured(runs, "gene_frequency")[:, recorded(runs).tolist().index(generation), gene], FRACTION)
+    def read(summary: Summary) -> float:
+        return float(summary.read("gene_frequency")[summary.generations.tolist().index(generation), gene])
+
+    return mean_of(runs.from_summaries(read), FRACTION)
 
 
 def claims(runs: Ensemble) -> list[Claim]:
     rows = []
     for rule, (lost, gained) in SWAPS.items():
-        group = runs.where({"interlude": rule})
+        group, (how_many, least) = runs.where({"interlude": rule}), THRIVE[rule]
         adapted, there = _adapted(group), f"In the runs that thrive through an interlude of {rule},"
         rows += [
-            our_finding(f"Some runs thrive through an interlude of {rule}.", between(thriving(group), low=0.15)),
+            our_finding(f"{how_many} runs thrive through an interlude of {rule}.", between(thriving(group), low=least)),
             our_finding(
                 f"{there} gene {lost} becomes rare during it.", between(_frequency(adapted, lost, ENDS), high=0.2)
             ),

@@ -54,14 +54,14 @@ def chart(runs: Ensemble) -> Chart:
 
 def claims(runs: Ensemble) -> list[Claim]:
     runs, saved = _with_rescued(runs), _saved(runs)
-    found = measured(saved, "gene_frequency")[:, -1, 2:4].mean(axis=1)
+    found = [frequencies[-1, 2:4].mean() for frequencies in measured(saved, "gene_frequency")]
     founders = "When the founders have four genes, but neither gene 2 nor gene 3,"
     return [
         published(
             f"{founders} the density crashes even in the runs that are rescued later.",
             "read",
             "a crash",
-            between(mean_of(saved.levels().min(axis=1), FRACTION), high=0.1),
+            between(mean_of([levels.min() for levels in saved.levels()], FRACTION), high=0.1),
         ),
         published(
             f"{founders} mutation rescues many runs.",

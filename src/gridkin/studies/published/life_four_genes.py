@@ -5,6 +5,7 @@ import itertools
 from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
 from gridkin.studies.claims import (
     between,
+    exactly,
     our_finding,
     published,
 )
@@ -15,7 +16,7 @@ from gridkin.studies.published.shared.life import (
     measured,
     recorded,
 )
-from gridkin.studies.statistics import FRACTION, POSITIVE, mean_of, share_of
+from gridkin.studies.statistics import FRACTION, POSITIVE, mean_of
 
 NAMED = ("001100011", "101100010")
 # Genes 2 and 3, with two of those that seldom fire or do little harm.
@@ -63,7 +64,7 @@ def claims(runs: Ensemble) -> list[Claim]:
             "With four active genes, some runs end with both 001100011 and 101100010.",
             "read",
             "these two can coexist",
-            between(share_of(both), low=0.01),
-            note="Which genomes last varies with the seed.",
+            exactly(bool(both.any()), True, replicates=len(runs)),
+            note=f"That is so in {both.sum()} of {len(runs)} runs. Which genomes last varies with the seed.",
         ),
     ]

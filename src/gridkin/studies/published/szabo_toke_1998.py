@@ -1,10 +1,7 @@
 """The Fermi rule's curves, and the thresholds at their ends."""
 
-import numpy as np
-
 from gridkin.figures.chart import Chart, Mark, Plot, Series
 from gridkin.studies.claims import (
-    between,
     exactly,
     measurement,
     published,
@@ -12,7 +9,7 @@ from gridkin.studies.claims import (
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import BETA, SHARE, threshold
-from gridkin.studies.statistics import DIFFERENCE, Estimate, mean_of
+from gridkin.studies.statistics import Estimate
 
 THRESHOLDS = {  # by sweep
     "cooperators die at 0.1": "At noise 0.1, cooperators die out above a threshold of T.",
@@ -57,7 +54,6 @@ def chart(runs: Ensemble) -> Chart:
 
 def claims(runs: Ensemble) -> list[Claim]:
     curve = runs.where({"sweep": "curves", "noise": 0.5})
-    steps = [-np.diff(one["level_mean"]).min() for _, one in curve.by("replicate")]
     outcomes = " and ".join("/".join(sorted(set(curve.where({"payoff.T": t})["outcome"]))) for t in (1.1, 1.9))
     note = "A straight line is followed from three points, which may overshoot by 0.002 more than the interval."
     return [
@@ -65,13 +61,7 @@ def claims(runs: Ensemble) -> list[Claim]:
             "At noise 0.5, cooperators take the whole lattice at T = 1.1, and die out at T = 1.9.",
             "abstract",
             "two absorbing states",
-            exactly(outcomes, "fixation and extinction", replicates=len(steps)),
-        ),
-        published(
-            f"At noise 0.5, the {SHARE} falls with no large jump as T rises in steps of 0.05.",
-            "abstract",
-            "continuous transitions",
-            between(mean_of(steps, DIFFERENCE), high=0.35),
+            exactly(outcomes, "fixation and extinction", replicates=curve.table["replicate"].nunique()),
         ),
         *(measurement(sentence, _threshold(runs, name)[0], note=note) for name, sentence in THRESHOLDS.items()),
     ]

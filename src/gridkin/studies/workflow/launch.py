@@ -1,5 +1,6 @@
 """`gridkin reproduce`: Snakemake, in this process and inside the results folder, with its own output in a log."""
 
+import io
 import logging
 import os
 import stat
@@ -8,6 +9,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
 from pathlib import Path
+from typing import Any
 
 from gridkin.bundle import ROOT
 from gridkin.errors import Refusal
@@ -59,60 +61,65 @@ def _config_file(config: Config) -> Iterator[str]:
         yield str(path)
 
 
-def _arguments(config: Config, config_file: str, cores: int, slurm: bool) -> list[str]:
-    where = ["--profile", str(ROOT / "workflow/profiles/slurm"), "--local-cores"] if slurm else ["--cores"]
-    return [
-        *("--snakefile", str(ROOT / "Snakefile"), "--workflow-profile", str(ROOT / "profiles/default")),
-        *("--configfile", config_file, "--directory", config.out, *where, str(cores)),
-    ]
+def _parse(arguments: list[str]) -> tuple[Any, Any]:
+    """Snakemake's parser, and its settings."""
+    from snakemake import cli  # it takes a second, which a refusal need not wait for
+
+    with redirect_stderr(io.StringIO()) as messages:
+        try:
+            parsed: tuple[Any, Any] = cli.parse_args(arguments)
+        except SystemExit as stop:
+            if not stop.code:  # after --help or --version
+                raise
+            raise Refusal(f"--snakemake: {messages.getvalue().strip().rpartition('error: ')[2]}") from None
+    return parsed
+
+
+def _execute(config: Config, options: list[str], verbose: bool, stack: ExitStack) -> tuple[bool, bool]:
+    """Returns whether Snakemake succeeded, and whether it was a dry run."""
+    out, plans = Path(config.out), plan_all(config)
+    parser, settings = _parse(
+        [
+            *("--snakefile", str(ROOT / "Snakefile"), "--workflow-profile", str(ROOT / "profiles/default")),
+            *("--configfile", stack.enter_context(_config_file(config)), "--directory", config.out, *options),
+        ]
+    )
+    from snakemake.cli import args_to_api
+
+    from gridkin.studies.workflow.rules import forces_simulation
+
+    if settings.executor in (None, "local"):
+        settings.max_jobs_per_timespan = None  # a limit for clusters, which would delay the end by a second
+    if not settings.dryrun:
+        to_do = {name: plan.runs if forces_simulation(settings) else plan.to_simulate for name, plan in plans.items()}
+        stack.enter_context(showing_progress(out, to_do, sys.stderr, as_bar=sys.stderr.isatty() and not verbose))
+    if config.force:
+        stack.enter_context(_without_write_protection(outputs(out, plans)))
+    if not verbose:  # Snakemake also writes a log of its own
+        stack.enter_context(redirect_stderr(stack.enter_context(Path(os.devnull).open("w", encoding="utf-8"))))
+    return args_to_api(settings, parser), settings.dryrun
 
 
 def launch(given: Config, *, cores: int, slurm: bool, verbose: bool, options: list[str]) -> int:
     """Returns the exit status."""
-    config, shown_out = given.absolute(), Path(given.out)
-    out = Path(config.out)
-    check_nobody_works_in(shown_out)
+    config, out = given.absolute(), Path(given.out)
+    check_nobody_works_in(out)
     plans = plan_all(config)
     print(terminal.estimates(plans)[-1], flush=True)
     if any(plan.to_simulate for plan in plans.values()):
         processes.preload_jobs()
 
-    from snakemake import cli  # it takes a second, which a refusal need not wait for
-
-    from gridkin.studies.workflow.rules import forces_simulation
-
-    succeeded, errors = False, []
-    with suppress(KeyboardInterrupt), ExitStack() as stack:
-        stack.enter_context(handling(processes.stop))
-        arguments = _arguments(config, stack.enter_context(_config_file(config)), cores, slurm)
-        screen, unseen = sys.stderr, stack.enter_context(Path(os.devnull).open("w", encoding="utf-8"))
-        with redirect_stderr(screen if verbose or options else unseen):  # a wrong option must be seen
-            parser, settings = cli.parse_args([*arguments, *options])
-        if not slurm:
-            settings.max_jobs_per_timespan = None  # a limit for clusters, which would delay the end by a second
-        if not settings.dryrun:
-            to_do = {
-                name: plan.runs if forces_simulation(settings) else plan.to_simulate for name, plan in plans.items()
-            }
-            stack.enter_context(showing_progress(out, to_do, screen, as_bar=screen.isatty() and not verbose))
-        if config.force:
-            stack.enter_context(_without_write_protection(outputs(out, plans)))
-        if not verbose:
-            stack.enter_context(redirect_stderr(unseen))
-        errors = stack.enter_context(_noting_errors())
-        succeeded = cli.args_to_api(settings, parser)
-
+    where = ["--profile", str(ROOT / "workflow/profiles/slurm"), "--local-cores"] if slurm else ["--cores"]
+    with suppress(KeyboardInterrupt), handling(processes.stop), _noting_errors() as errors, ExitStack() as stack:
+        succeeded, dry_run = _execute(config, [*where, str(cores), *options], verbose, stack)
     if number := processes.stop_signal():
-        with suppress(OSError):  # after SIGHUP there may be no terminal
-            print(
-                "gridkin: stopped; the finished runs are kept, and the same command goes on from them", file=sys.stderr
-            )
         return 128 + number
-    failures = list(terminal.failed_jobs(errors, shown_out))
+
+    failures = list(terminal.failed_jobs(errors, out))
     if not succeeded and not failures:
         raise Refusal(terminal.workflow_error(errors))
-    if not settings.dryrun:
-        print(*terminal.results(plans, shown_out), sep="\n", flush=True)
+    for line in () if dry_run else terminal.results(plans, out):
+        print(line, flush=True)
     for line in failures:
         print(line, file=sys.stderr)
     return 0 if succeeded else 1

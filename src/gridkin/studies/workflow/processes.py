@@ -18,6 +18,7 @@ from gridkin.signals import exit_at_once
 # Forking is safe only on Linux. Elsewhere each job starts Python anew.
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 _SECONDS_TO_STOP = 3  # then a job is killed
+_SECONDS_TO_EXIT = 8
 _BOOKKEEPING = threading.Lock()  # starting a process polls the others, and two threads must not poll one at once
 _stop_signals: list[int] = []
 
@@ -38,9 +39,17 @@ def preload_jobs() -> None:
 
 
 def stop(number: int) -> None:
-    """A signal handler. Snakemake cancels its jobs on a KeyboardInterrupt, and on SIGTERM it would wait for them."""
+    """A signal handler. Snakemake cancels its jobs on a KeyboardInterrupt, and on SIGTERM it would wait for them.
+
+    On a cluster it then waits for a thread that may be asleep for minutes, so the wait is cut short.
+    """
     _stop_signals.append(number)
     if len(_stop_signals) == 1:
+        with suppress(OSError):  # after SIGHUP there may be no terminal
+            os.write(2, b"\ngridkin: stopping; the finished runs are kept, and the same command goes on from them\n")
+        deadline = threading.Timer(_SECONDS_TO_EXIT, exit_at_once, [number])
+        deadline.daemon = True
+        deadline.start()
         raise KeyboardInterrupt
 
 
@@ -77,11 +86,11 @@ def run_job(job: str, log: Path, *arguments: Any) -> None:
         with suppress(BrokenPipeError):  # which is how Windows tells that the other end has closed
             while not ended.poll(0.1) and not _stop_signals:
                 pass
+            if _stop_signals:
+                process.terminate()
+                if not ended.poll(_SECONDS_TO_STOP):
+                    process.kill()
     with _BOOKKEEPING:
-        if _stop_signals:
-            process.terminate()
-            process.join(_SECONDS_TO_STOP)
-            process.kill()
         process.join()
     if process.exitcode < 0:
         with log.open("a") as file:

@@ -3,7 +3,7 @@
 import os
 import re
 import signal
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from gridkin.signals import STOP_SIGNALS
 from gridkin.storage.outputs import is_write_protected
 from gridkin.studies.cost import Cost
 from gridkin.studies.digests import digest_of_files
-from gridkin.studies.plan import plan_files, write_plan
+from gridkin.studies.plan import write_plan
 from gridkin.studies.report import finished_studies
 from gridkin.studies.workflow import processes
 from gridkin.studies.workflow.config import Config, plan_all
@@ -61,11 +61,11 @@ class Studies:
 
     # Inputs, parameters and resources
 
-    def plan_file(self, wildcards: Any) -> list[str]:
-        folder = self.out / wildcards.study
-        if not self.plans:
-            return list(map(str, plan_files(folder)))
-        return [str(folder / f".work/{self.plans[wildcards.study].digest}.yaml")]
+    def digest(self, wildcards: Any) -> str:
+        return self.plans[wildcards.study].digest
+
+    def request(self, wildcards: Any) -> str:
+        return str(self.out / wildcards.study / f".work/{self.digest(wildcards)}.request")
 
     def rows(self, wildcards: Any) -> list[str]:
         folder = self.out / wildcards.study
@@ -76,7 +76,7 @@ class Studies:
         return [
             str(self.out / name / ".work" / file)
             for name, plan in self.plans.items()
-            for file in (f"{plan.digest}.yaml", *(f"{batch}.json.gz" for batch in plan.batches))
+            for file in (f"{plan.digest}.request", *(f"{batch}.json.gz" for batch in plan.batches))
         ]
 
     def reported(self) -> list[str]:
@@ -107,10 +107,9 @@ class Studies:
         except processes.JobFailed as failure:
             raise WorkflowError(str(failure)) from None
 
-    def plan(self, name: str, output: Any) -> None:
-        plan = self.plans[name]
+    def plan(self, name: str) -> None:
         try:
-            write_plan(self.out / name, Path(output[0]), plan.archive, plan.earlier_runs, list(plan.batches))
+            write_plan(self.plans[name], self.out / name)
         except (Refusal, OSError) as error:
             raise WorkflowError(str(error)) from None
 
@@ -118,11 +117,11 @@ class Studies:
         recompute = bool(os.environ.get(_RECOMPUTE))
         self._run("batches:simulate", log, self.out / wildcards.study, wildcards.batch, Path(output[0]), recompute)
 
-    def tabulate(self, name: str, inputs: Any, log: Any) -> None:
-        self._run("tables:tabulate", log, self.out / name, Path(inputs.plan[0]), list(map(Path, inputs.rows)))
+    def tabulate(self, name: str, rows: Iterable[str], log: Any) -> None:
+        self._run("tables:tabulate", log, self.out / name, list(map(Path, rows)))
 
-    def analyse(self, name: str, inputs: Any, log: Any) -> None:
-        self._run("analysis:analyse", log, self.out / name, name, Path(inputs.plan[0]), list(map(Path, inputs.rows)))
+    def analyse(self, name: str, rows: Iterable[str], log: Any) -> None:
+        self._run("analysis:analyse", log, self.out / name, name, self.plans[name].digest, list(map(Path, rows)))
 
     def report(self, names: list[str], log: Any) -> None:
         self._run("report:report", log, self.out, names)

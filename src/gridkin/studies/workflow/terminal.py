@@ -68,7 +68,8 @@ def failed_jobs(errors: list[logging.LogRecord], out: Path) -> Iterator[str]:
     """A line for each cause, with the log of a job that it stopped."""
     causes: dict[tuple[str, str], Path] = {}
     for before, record in zip([None, *errors], errors, strict=False):
-        if rule := getattr(record, "rule_name", None):
+        rule, outputs = getattr(record, "rule_name", None), getattr(record, "output", [])
+        if rule and not (out / outputs[-1]).exists():  # a rule's last output exists if a second try succeeded
             # A cluster may end a job before it can write its log. Then the executor's message tells why.
             logs = [out / str(log) for log in getattr(record, "log", [])]
             told = " ".join(str(getattr(record, "rule_msg", None) or "").split()) or (before and _one_line(before))
