@@ -60,7 +60,7 @@ STUDIES = {
     "One run of 50² for 100 generations": "reproduce one.yaml --out one",
     "2,000 such runs": "reproduce many.yaml --out many",
     "The same again, with nothing to do": "reproduce many.yaml --out many",
-    "100,000 such runs with `keep: tables`: 100 points of 1,000 replicates": "reproduce replicates.yaml --out replicates",
+    "100,000 such runs with `keep: tables`, at 100 points": "reproduce replicates.yaml --out replicates",
     "100,000 such runs with `keep: tables`, all different": "reproduce different.yaml --out different",
     f"Every bundled study, {FIRST}": "reproduce --out bundled",
 }

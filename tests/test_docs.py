@@ -60,7 +60,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page_and_the_score():
     readme, claims = (ROOT / "README.md").read_text(), (ROOT / "docs/claims.md").read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
-    assert re.search(r"^\d+ of \d+ claims.*", claims, re.M)[0] in " ".join(readme.split())
+    assert re.search(r"^Of \d+ claims.*", claims, re.M)[0] in " ".join(readme.split())
     assert re.findall(r"^## \[(.*?)\]", claims, re.M) == list(catalogue())
 
 

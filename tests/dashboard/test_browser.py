@@ -178,6 +178,24 @@ def test_a_figure_shows_text_as_text_and_leads_to_its_runs(visit, context, serve
     assert [url for url in asked if not url.startswith((server.url, "data:", "blob:")) or url.endswith("/x")] == []
 
 
+def test_a_click_computes_a_run_whose_cube_was_not_kept(visit, cli, tmp_path):
+    keys = {"model": "dilemma", "size": 20, "generations": 30, "update": "fermi", "payoff": {"T": 1.3}}
+    (tmp_path / "s.yaml").write_text(f"scenario: {keys}\nkeep: tables\nvary: {{seed: [5, 6]}}")
+    cli("reproduce", "s.yaml", cwd=tmp_path)
+    (tmp_path / "s.yaml").unlink()
+    with serving("dashboard", (tmp_path / "results").rename(tmp_path / "moved")) as server:
+        tab = visit("figures", server.url)
+        expect(points := tab.page.locator(".scatterlayer").first.locator(".point")).to_have_count(2)
+        box = points.last.bounding_box()
+        tab.page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2, steps=3)
+        expect(tab.page.locator(".gk-linked")).to_have_count(1)
+        tab.page.mouse.click(x, y)
+        assert np.array_equal(tab.at(30).seen(20), COLOURS[gridkin.simulate(keys | {"seed": 6}).state[30]])
+        expect(tab.page.get_by_role("heading", name="s · base_seed 6")).to_be_visible()
+        follow(tab, "Runs")
+        expect(tab.page.get_by_text("2 of 2 runs", exact=True)).to_be_visible()
+
+
 def test_runs_are_filtered_downloaded_and_compared(visit):
     tab = visit("runs")
     expect(tab.page.get_by_text("7 of 7 runs", exact=True)).to_be_visible()

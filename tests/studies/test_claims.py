@@ -77,9 +77,9 @@ def test_only_what_a_source_says_is_reproduced_and_the_headline_counts_every_cla
     assert [claim.published for claim in made] == ["says"] * 4 + [""] * 4
     assert made[-1].result == "0.500 (0.488 to 0.512)"
     assert headline(made) == (
-        "3 of 8 claims test what a source says (2 read in the source itself, 1 from an abstract or second-hand): "
+        "Of 8 claims, 3 test what a source says (2 read in the source itself, 1 from an abstract or second-hand): "
         "1 reproduced, 1 differs, 1 failed. "
-        "5 of 8 claims are not such tests: 1 by design, 1 our finding, 1 checked, 1 measured, 1 failed."
+        "The other 5 are not counted as such tests: 1 by design, 1 our finding, 1 checked, 1 measured, 1 failed."
     )
 
 

@@ -109,11 +109,9 @@ def headline(claims: list[Claim]) -> str:
     """It accounts for every claim."""
     tests = [claim for claim in claims if claim.published and claim.verdict != "by design"]
     others = [claim for claim in claims if claim not in tests]
-    parts = []
-    if tests:
-        read = sum(claim.source == "read" for claim in tests)
-        known = f"{read} read in the source itself, {len(tests) - read} from an abstract or second-hand"
-        parts.append(f"{len(tests)} of {len(claims)} claims test what a source says ({known}): {in_brief(tests)}.")
-    if others:
-        parts.append(f"{len(others)} of {len(claims)} claims are not such tests: {in_brief(others)}.")
-    return " ".join(parts)
+    if not tests:
+        return f"No claim here tests what a source says: {in_brief(others)}." if others else ""
+    read = sum(claim.source == "read" for claim in tests)
+    known = f"{read} read in the source itself, {len(tests) - read} from an abstract or second-hand"
+    text = f"Of {len(claims)} claims, {len(tests)} test what a source says ({known}): {in_brief(tests)}."
+    return f"{text} The other {len(others)} are not counted as such tests: {in_brief(others)}." if others else text

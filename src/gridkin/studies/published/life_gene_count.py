@@ -23,7 +23,7 @@ def chart(runs: Ensemble) -> Chart:
     shares = [group.curve(GENES, name, "thriving") for name, group in starts]
     shares.append(Series(label="published: nine die", x=[9], y=[0], style="points", published=True))
     densities = [group.curve(GENES, name, "level") for name, group in starts]
-    verge = [Mark(label="published: on the verge (start not given)", axis="x", value=7.7, end=8.3, published=True)]
+    verge = [Mark(label="published: on the verge", axis="x", value=7.7, end=8.3, published=True)]
     return Chart(
         rows=[
             [

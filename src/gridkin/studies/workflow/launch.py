@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import stat
 import sys
 import tempfile
@@ -96,7 +95,7 @@ def _execute(config: Config, options: list[str], verbose: bool, stack: ExitStack
     if config.force:
         stack.enter_context(_without_write_protection(outputs(out, plans)))
     if not verbose:  # Snakemake also writes a log of its own
-        stack.enter_context(redirect_stderr(stack.enter_context(Path(os.devnull).open("w", encoding="utf-8"))))
+        stack.enter_context(redirect_stderr(io.StringIO()))
     return args_to_api(settings, parser), settings.dryrun
 
 
