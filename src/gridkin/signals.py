@@ -16,21 +16,24 @@ STOP_SIGNALS = tuple(getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SI
 UNFINISHED_FILES: set[Path] = set()  # `exit_at_once` removes them
 
 
+def may_handle(number: int) -> bool:
+    """`nohup` ignores SIGHUP, and that must stay so."""
+    return signal.Signals(number).name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN
+
+
 @contextmanager
 def handling(handler: Callable[[int], object], numbers: Iterable[int] = STOP_SIGNALS) -> Iterator[None]:
-    """Call `handler` with the number of each signal. A signal that is being ignored, as under `nohup`, stays so."""
+    """Call `handler` with the number of each signal."""
     if threading.current_thread() is not threading.main_thread():
         numbers = ()
     before = {
-        number: signal.signal(number, lambda number, _: handler(number))
-        for number in numbers
-        if signal.getsignal(number) not in (signal.SIG_IGN, None)
+        number: signal.signal(number, lambda number, _: handler(number)) for number in numbers if may_handle(number)
     }
     try:
         yield
     finally:
         for number, earlier in before.items():
-            signal.signal(number, earlier)
+            signal.signal(number, signal.SIG_DFL if earlier is None else earlier)
 
 
 def exit_at_once(number: int) -> NoReturn:

@@ -86,7 +86,10 @@ def interrupted(folder, number):
             assert process.poll() is None
             time.sleep(0.02)
         process.send_signal(number)
-        message = process.communicate(timeout=60)[1]
+        try:
+            message = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()  # or a lost signal would leave it running for hours
     assert (folder / "run.nc").read_text() == "earlier"
     return process.returncode, message
 

@@ -47,7 +47,6 @@ def at_work(folder, words=REPRODUCE):
             start_new_session=True,
             stdout=output,
             stderr=output,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process,
     ):
         try:

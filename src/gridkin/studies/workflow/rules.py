@@ -11,7 +11,7 @@ from snakemake.exceptions import WorkflowError
 
 from gridkin.bundle import PACKAGE
 from gridkin.errors import Refusal
-from gridkin.signals import STOP_SIGNALS
+from gridkin.signals import STOP_SIGNALS, may_handle
 from gridkin.storage.outputs import is_write_protected
 from gridkin.studies.cost import Cost
 from gridkin.studies.digests import digest_of_files
@@ -54,9 +54,8 @@ class Studies:
                 raise WorkflowError(f"{path.absolute()}: this file is write-protected; use --force to replace it")
         note_owner(Path())
         os.environ[_RECOMPUTE] = "1" if forces_simulation(workflow.dag_settings) else ""
-        for number in STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, lambda number, _: processes.stop(number))
+        for number in filter(may_handle, STOP_SIGNALS):
+            signal.signal(number, lambda number, _: processes.stop(number))
         processes.preload_jobs()
 
     # Inputs, parameters and resources
