@@ -12,6 +12,14 @@ from gridkin.viewing import limits
 from gridkin.viewing.options import Option, options_of
 
 ECHO_SECONDS = 2
+TABLE_FORMS = {
+    "Not set": {},
+    "A grid of state codes": {"table": "grid"},
+    "A grid with labels on top": {"labels": "top"},
+    "A grid with labels on the left": {"labels": "left"},
+    "A grid with labels on both": {"labels": "both"},
+    "A list of cells: y, x": {"table": "cells"},
+}
 
 
 def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
@@ -50,7 +58,7 @@ def form(fields: list[Option]) -> None:
 def take_upload() -> None:
     with refusals_noted():
         if (sent := st.session_state["start"]) is not None:
-            visit().upload_start(sent.name, sent.getvalue())
+            visit().upload_start(sent.name, sent.getvalue(), TABLE_FORMS[st.session_state["table form"]])
 
 
 board = visit().board
@@ -81,6 +89,8 @@ with st.sidebar:
     with st.expander("Start from a file"):
         kinds = "RLE, plaintext, Life 1.05 or 1.06, CSV, .npy or a cube"
         st.file_uploader(kinds, key="start", on_change=take_upload, max_upload_size=limits.UPLOAD_MEGABYTES)
+        about = "Sets initial.table and initial.labels. Only a table that could be read in two ways needs it."
+        st.selectbox("A table holds", TABLE_FORMS, key="table form", on_change=take_upload, help=about)
     st.download_button(
         "Download as a cube",
         board.cube,

@@ -35,13 +35,20 @@ Stored = PathLike | xr.Dataset
 
 
 def _origin(stored: Stored) -> Path | xr.Dataset:
+    if not isinstance(stored, xr.Dataset | str | os.PathLike):
+        raise Refusal(f"expected a path or a whole xarray Dataset, not a {type(stored).__name__}")
     return stored if isinstance(stored, xr.Dataset) else Path(stored)
 
 
 def _target(output: PathLike | None, *inputs: Stored | None, content: str | None = None, force: bool) -> Path | None:
     if output is not None:
         files = (given.encoding.get("source") if isinstance(given, xr.Dataset) else given for given in inputs)
-        check_output(Path(output), [Path(file) for file in files if file is not None], content=content, force=force)
+        check_output(
+            Path(output),
+            [Path(file) for file in files if isinstance(file, str | os.PathLike)],
+            content=content,
+            force=force,
+        )
     return None if output is None else Path(output)
 
 

@@ -1,6 +1,7 @@
 """What gridkin raises when it will not do what was asked."""
 
 import difflib
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,6 +32,9 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
 @contextmanager
 def as_command() -> Iterator[None]:
     """End the process with one line and status 2 on any failure that is not a bug."""
+    for stream in (sys.stdout, sys.stderr):  # a file's name need not be UTF-8, nor a terminal's encoding
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         with handling(exit_at_once):
             yield

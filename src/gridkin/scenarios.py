@@ -15,7 +15,7 @@ from gridkin.inputs.patterns.limits import check_shape
 from gridkin.inputs.yamlfile import read_yaml
 from gridkin.recipe import Recipe, model_of, parse_scenario
 from gridkin.starts.contents import read_contents
-from gridkin.starts.placing import keys_from_file, lay_out, region_of
+from gridkin.starts.placing import keys_from_file, lay_out, region_of, with_grid_of_rule
 
 _COSTLY_CELLS = 2**24
 
@@ -40,6 +40,7 @@ def resolve(keys: Mapping[str, Any], folder: Path = Path(), *, most_cells: int =
 
     A lattice or a file of more than `most_cells` is refused before it is allocated.
     """
+    keys = with_grid_of_rule(keys)
     if (path := start_file(keys, folder)) is None:
         scenario = parse_scenario(keys)
         with _blaming("size"):

@@ -196,6 +196,16 @@ def test_a_click_computes_a_run_whose_cube_was_not_kept(visit, cli, tmp_path):
         expect(tab.page.get_by_text("2 of 2 runs", exact=True)).to_be_visible()
 
 
+def test_the_lab_asks_what_an_ambiguous_table_holds(visit, tmp_path):
+    (path := tmp_path / "cells.csv").write_text("1,2\n2,3\n3,1\n")
+    tab = visit("lab").at(0)
+    tab.page.get_by_text("Start from a file").click()
+    tab.page.locator("input[type=file]").set_input_files(path)
+    expect(tab.page.get_by_role("alert").filter(has_text="a grid or a list of cells")).to_be_visible()
+    tab.choose("A table holds", "A list of cells: y, x")
+    tab.counts("Lemming (cooperator): 3 ")
+
+
 def test_runs_are_filtered_downloaded_and_compared(visit):
     tab = visit("runs")
     expect(tab.page.get_by_text("7 of 7 runs", exact=True)).to_be_visible()

@@ -89,7 +89,7 @@ def test_an_export_never_replaces_its_cube(run, tmp_path):
 
 
 def test_a_full_disk_leaves_the_earlier_file_whole(run, tmp_path, monkeypatch):
-    def half(state):
+    def half(state, kinds):
         yield b"0,1,"
         raise OSError(errno.ENOSPC, "full")
 

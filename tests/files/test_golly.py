@@ -53,7 +53,15 @@ def test_golly_reads_a_soup_with_its_rule_and_grid_and_ends_with_the_same_cells(
 @pytest.mark.parametrize("position", ["", "#CXRLE Pos=-5,-4\n"])
 @pytest.mark.parametrize("grid", ["P12,10", "P11,9", "P12,9", "P0,10", "T13,0"])
 @pytest.mark.parametrize(
-    "pattern", ["x = 3, y = 3, rule = B3/S23:{}\nb2o$2o$bo!", "x = 6, y = 4, rule = B3/S23:{}\n$2b2o$b2o$2bo!"]
+    "pattern",
+    [
+        "x = 3, y = 3, rule = B3/S23:{}\nb2o$2o$bo!",
+        "x = 6, y = 4, rule = B3/S23:{}\n$2b2o$b2o$2bo!",
+        "x = 0, y = 0, rule = B3/S23:{}\nbo$2bo$3o!",
+        "x = 1, y = 1, rule = B3/S23:{}\nb2o$2o$bo!",
+        "x = 3, y = 0, rule = B3/S23:{}\nb2o$2o$bo!",
+        "x = 40, y = 3, rule = B3/S23:{}\n$b2o$2o$bo!",
+    ],
 )
 def test_a_pattern_lies_on_its_grid_where_golly_puts_it(start, golly, fresh, pattern, grid, position):
     (path := fresh(".rle")).write_text(position + pattern.format(grid) + "\n")

@@ -163,3 +163,16 @@ def test_a_collection_of_real_files_gives_gollys_numbers(start):
             recipe = start(path, generations=100)
             assert recipe.scenario.rule == row["rule"].partition(":")[0], path
             assert populations(recipe, 100)[-1] == int(row["population_100"]), path
+
+
+def test_a_header_of_no_size_on_a_bounded_grid(start):
+    recipe = start(Path(__file__).with_name("inputs") / "zero_header_bounded.rle", generations=12)
+    assert Simulation(recipe).advance(12).sum() == 5
+
+
+def test_a_hash_is_a_live_cell_only_where_it_cannot_be_a_comment(start):
+    assert start(Path(__file__).with_name("inputs") / "hash_for_alive.txt").start.sum() == 4
+    for text, alive in (("# a blinker\n...\n###\n...\n", 3), ("#.#\n##.\n", 4), ("#####\n.O.\n.O.\n", 2)):
+        assert start(text).start.sum() == alive
+    with pytest.raises(Refusal, match=r"line 2: .* may be a comment or a row"):
+        start(".O.\n#.#\n")

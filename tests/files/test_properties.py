@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import warnings
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+import gridkin
 from gridkin.errors import Refusal
 from gridkin.exports import text
+from gridkin.history.recording import record_in_memory
 from gridkin.inputs.patterns.formats import parse_pattern
 from gridkin.inputs.patterns.pattern import Grid
 from gridkin.scenarios import resolve
@@ -60,17 +63,46 @@ def test_life_1_05_and_1_06_hold_the_same_cells(cells):
         assert set(map(tuple, np.argwhere(framed(pattern)) + pattern.position)) == cells
 
 
-@given(arrays(np.uint32, SHAPES, elements=st.integers(0, 2) | st.integers(0, 10**9)))
-def test_state_codes_read_back(start, state):
-    assert np.array_equal(start(b"".join(text.as_csv(state)), ".csv", gene_levels=10).start, state)
-    assert np.array_equal(start(state, gene_levels=10).start, state)
+@st.composite
+def lattices(draw, codes):
+    """Often with a first row or column that looks like labels."""
+    state = draw(arrays(np.uint32, SHAPES, elements=codes))
+    for line in (state[0], state[:, 0], state[0, 1:], state[1:, 0]):
+        first = draw(st.sampled_from([None, None, 0, 1]))
+        if first is not None and (len(line) + first <= 3 or state.max() > 2):
+            line[:] = np.arange(first, first + len(line))[:: draw(st.sampled_from([1, -1]))]
+    return state
+
+
+@pytest.mark.parametrize(
+    ("keys", "codes"),
+    [
+        ({"model": "dilemma"}, st.integers(0, 2)),
+        ({"model": "life"}, st.integers(0, 1)),
+        ({"model": "life"}, st.sampled_from([0, 255])),
+        ({"model": "life", "gene_levels": 10}, st.integers(0, 2) | st.integers(0, 10**9)),
+    ],
+)
+@given(data=st.data())
+def test_whatever_export_writes_reads_back_whole(start, fresh, keys, codes, data):
+    state = data.draw(lattices(codes))
+    history = record_in_memory(start(state, **keys)).dataset()
+    for suffix in (".csv", ".npy"):
+        with warnings.catch_warnings(action="ignore"):  # that the scenario needs the same gene_levels
+            gridkin.export(history, path := fresh(suffix))
+        assert np.array_equal(start(path, **keys).start, state)
+        assert np.array_equal(np.load(path) if suffix == ".npy" else np.loadtxt(path, delimiter=","), state)
+    as_0_1_0_wrote_it = "".join(",".join(map(str, row)) + "\n" for row in state)
+    assert np.array_equal(start(as_0_1_0_wrote_it, ".csv", {"table": "grid"}, **keys).start, state)
 
 
 def test_every_first_row_and_column_of_the_dilemma_is_cells(start):
     for line in itertools.product(range(3), repeat=4):
         state = np.ones((4, 4), np.uint8)
         state[0], state[:, 0] = line, line
-        assert np.array_equal(start(b"".join(text.as_csv(state)), ".csv", model="dilemma").start, state)
+        written = b"".join(text.as_csv(state, 3))
+        assert b"#" not in written
+        assert np.array_equal(start(written, ".csv", model="dilemma").start, state)
 
 
 np.save(_npy := io.BytesIO(), np.eye(3, dtype="u1"))
@@ -79,7 +111,8 @@ SOUND = {
     ".cells": b"!Rule: B3/S23\n!Grid: P5,5\n.O.\n..O\nOOO\n",
     ".105": b"#Life 1.05\n#R 23/3\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n",
     ".106": b"#Life 1.06\n0 -1\n1 0\n-1 1\n",
-    ".csv": b'A title\n,a,b,c\n0,0,1,g001100000\n1,1,"1",\n2,2.0,0,1\n',
+    ".csv": b'A title\n,a,b,c\n0,0,1,g001100000\n1,1,"1",\n2,1.0,0,1\n',
+    ".tsv": b"x\ty\tstate\n" + b"".join(b"%d\t%d\t%d\n" % (n % 3, n // 3, n % 2) for n in range(9)),
     ".npy": _npy.getvalue(),
 }
 SCRAPS = st.sampled_from(

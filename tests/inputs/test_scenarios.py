@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gridkin
 from gridkin.inputs.numbers import exact, spelled
-from gridkin.inputs.yamlfile import parse_yaml
+from gridkin.inputs.yamlfile import parse_yaml, to_yaml
 from gridkin.models.life.keys import read_rule
 from gridkin.scenarios import load_scenario, resolve
 
@@ -38,6 +38,14 @@ def read(tmp_path, text):
         (DILEMMA + "initial:\npayoff:\n", DILEMMA),
         (LIFE + "mutation: 1e-2", LIFE + "mutation: 0.01"),
         (LIFE + "rule: 23/3", LIFE),
+        ("model:\tlife\t\n\t\n\t# a note\ngenerations: 2\t# short\n", LIFE),
+        (LIFE + "initial: Null", LIFE),
+        ("<<: [{model: life, size: 9}, {size: 8, generations: 2}]", LIFE + "size: 9"),
+        ("%YAML 1.2\n---\n" + LIFE + "...\n", LIFE),
+        (LIFE + "rule: HighLife", LIFE + "rule: B36/S23"),
+        (LIFE + "rule: Day & Night", LIFE + "rule: B3678/S34678"),
+        (LIFE + "rule: B3/S23:T20,10", LIFE + "size: [10, 20]"),
+        (LIFE + "rule: Life:P9\nsize: 9", LIFE + "size: 9\nboundary: fixed"),
         (LIFE + "rule: b63s32", LIFE + "rule: B36/S23"),
         (LIFE + "initial: {genome: g001100000}", LIFE + "initial: {genome: [0,0,1,1,0,0,0,0,0]}"),
     ],
@@ -90,6 +98,10 @@ def test_numpy_numbers_are_numbers():
         (DILEMMA + "initial: {cells: [[30, 0]]}", r"initial.cells\[0\] .* does not fit"),
         (DILEMMA + "initial: {cells: [3, 4]}", r"initial.cells\[0\]: expected \[y, x\]"),
         (DILEMMA + "initial: {count: 901}", "initial.count: 901 is more"),
+        (LIFE + "rule: B3/S23:T20,10\nsize: 20", "gives another size"),
+        (LIFE + "rule: B3/S23:K20*,10", "lacks the grid"),
+        ("{model: life, rule: B3/S23:T20,10}", "put it in quotes"),
+        (LIFE + "---\n" + LIFE, "line 3: not YAML"),
         (LIFE + "rule: B03/S23", "rule: .*B0"),
         (LIFE + "rule: {5: B3/S23}", "rule: .*generation 0"),
         (LIFE + "initial: {genome: 0011}", "initial.genome: a genome is nine digits"),
@@ -165,7 +177,7 @@ def test_every_spelling_of_a_rule_agrees(born, survive):
     )
 )
 def test_yaml_round_trips_as_text(value):
-    assert parse_yaml(yaml.safe_dump(value)) == value
+    assert parse_yaml(yaml.safe_dump(value)) == parse_yaml(to_yaml(value)) == value
 
 
 @settings(max_examples=600)

@@ -61,7 +61,9 @@ def test_a_range_is_exact_and_gives_the_runs_that_a_list_gives(tmp_path):
     [
         ("1 + r", "13/10"),
         ("-r", "-3/10"),
-        ("2r-1", "-2/5"),
+        ("2*r-1", "-2/5"),
+        ("(1 + r) / (1 − r)", "13/7"),
+        ("r^2", "9/100"),
         ("1 - r/2", "17/20"),
         ("1e-1 + r*3", "1"),
         ("1/3*r", "1/10"),
@@ -78,10 +80,10 @@ def test_keys_move_together_exactly(formula, value):
 def test_a_formula_is_refused_or_means_what_python_would(formula):
     try:
         setting = read_axis("r", {"values": [3], "set": {"key": formula}}).setting(0)
-        expected = eval(formula.strip(), {"r": 3})
-    except (gridkin.Refusal, SyntaxError):  # Python wants a star in `2r`
+    except gridkin.Refusal:
         return
-    assert float(setting.changes["key"]) == pytest.approx(expected, abs=1e-11)
+    expected = eval(formula.strip(), {"r": 3})
+    assert float(setting.changes["key"]) == pytest.approx(expected, abs=1e-11, rel=1e-11)
 
 
 def test_labels_are_the_checked_values(tmp_path):
@@ -92,6 +94,13 @@ def test_labels_are_the_checked_values(tmp_path):
     assert labels(tmp_path, "{size: [9, [9, 12]]}") == [[9], ["9x12"]]
     life = "scenario: {model: life, generations: 1}\n"
     assert labels(tmp_path, "{initial.genome: [001100000], rule: [23/3]}", life) == [["g001100000", "B3/S23"]]
+
+
+def test_two_whole_numbers_need_no_space_and_a_quantity_may_have_any_name(tmp_path):
+    assert labels(tmp_path, "{initial.active_genes: [0,2]}", CONWAY) == [[0], [2]]
+    (run,) = plan(tmp_path, BASE + "vary: {b/c: {values: [4], set: {payoff.T: 1 + 1/b/c}}}")
+    assert Fraction(5, 4) == run.recipe().scenario.payoff.T
+    assert read_axis("lambda", {"values": [2], "set": {"key": "10**-lambda"}}).setting(0).changes["key"] * 100 == 1
 
 
 def test_a_seed_depends_only_on_the_base_seed_and_the_replicate(tmp_path):
@@ -159,7 +168,11 @@ def test_another_seed_reaches_every_sweep(tmp_path):
         (BASE + "vary: {payoff.T: {from: 1, to: 2, stepp: 1}}", "did you mean 'step'"),
         (BASE + "vary: {payoff.T: {from: 2, to: 1}}", "never lead"),
         (BASE + "vary: {payoff.T: {from: 1, to: 2, step: 1e-9}}", "limit"),
-        (BASE + "vary: {r: {values: [1], set: {payoff.T: r*r}}}", "not a straight line"),
+        (BASE + "vary: {r: {values: [1], set: {payoff.T: 2r}}}", "not a formula in r"),
+        (BASE + "vary: {r: {values: [1], set: {payoff.T: exit(r)}}}", "not a formula in r"),
+        (BASE + "vary: {r: {values: [1, 0], set: {payoff.T: 1/r}}}", "has no value at r = 0"),
+        (BASE + "vary: {r: {values: [9], set: {payoff.T: r**r**r**r}}}", "too large"),
+        (BASE + "sweeps: {a: {vary: {r: {values: [0,5], set: {payoff.T: r}}}}}", "'0,5' looks like a decimal comma"),
         (BASE + "vary: {payoff.T: [1], r: {values: [1], set: {payoff.T: r}}}", "sets too"),
         (BASE + "vary: {payoff.T: [1], payoff: [{S: 1}]}", "sets too"),
         (BASE + "vary: {outcome: {cases: {a: {}}}}", "column of this name"),

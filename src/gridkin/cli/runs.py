@@ -83,9 +83,8 @@ def summarize(
 
 def info(cube: CubePath) -> None:
     """Describe a cube, and print the scenario that made it."""
-    import yaml
-
     from gridkin.errors import shown
+    from gridkin.inputs.yamlfile import to_yaml
     from gridkin.storage.cube import Cube
 
     with Cube(cube) as opened:
@@ -107,7 +106,7 @@ def info(cube: CubePath) -> None:
         }
     # The facts are comments, so that what is printed is itself a scenario.
     typer.echo("".join(f"# {name:<12} {fact}\n" for name, fact in facts.items()), nl=False)
-    typer.echo(yaml.safe_dump(scenario.dump(), sort_keys=False, default_flow_style=None, width=120), nl=False)
+    typer.echo(to_yaml(scenario.dump()), nl=False)
 
 
 def verify(cube: CubePath, threads: Threads = None) -> None:

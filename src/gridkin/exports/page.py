@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import yaml
 
 from gridkin.errors import Refusal
 from gridkin.exports.painting import as_image, png_effort
+from gridkin.inputs.yamlfile import to_yaml
 from gridkin.lattice.pictures import Picture
 from gridkin.storage.cube import Cube
 
@@ -48,7 +48,7 @@ def write_page(
         title=model.title,
         name=cube.path.stem if cube.path else None,
         scenario=scenario,
-        keys=yaml.safe_dump(scenario.dump(), sort_keys=False, default_flow_style=None, allow_unicode=True),
+        keys=to_yaml(scenario.dump(), width=80),
         edited=cube.recipe.edited,
         label=label,
         scale=scale,

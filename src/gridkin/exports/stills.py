@@ -11,6 +11,7 @@ from gridkin.exports import text
 from gridkin.exports.painting import Painter, as_image, choose_scale, png_effort
 from gridkin.exports.targets import STILLS, format_of
 from gridkin.history.recording import Progress, quietly
+from gridkin.inputs.patterns.arrays import looks_like_an_image
 from gridkin.inputs.patterns.pattern import Grid
 from gridkin.lattice.geometry import State
 from gridkin.models.base import Model
@@ -55,9 +56,9 @@ def export_generation(
     caveats = _caveats_of_codes(model) if suffix in (".npy", ".csv") else _caveats_of_pattern(model, state, suffix)
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
-            np.save(file, state)
+            np.save(file, state.astype(np.uint16) if looks_like_an_image(state) else state)
         elif suffix == ".csv":
-            file.writelines(text.as_csv(state))
+            file.writelines(text.as_csv(state, len(model.kinds)))
         else:
             about = [f"Generation {generation} of {model.title}, from gridkin", *caveats]
             grid = Grid("torus" if model.scenario.periodic else "plane", model.scenario.size)

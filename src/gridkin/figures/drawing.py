@@ -2,6 +2,7 @@
 
 import itertools
 import textwrap
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Patch
 
 from gridkin.figures.chart import SERIES_COLOURS, Chart, Heatmap, Panel, Plot, Position, Series, Snapshot, letter
+from gridkin.figures.fonts import fonts_for
 from gridkin.figures.snapshots import OpenRun, picture_of
 from gridkin.storage.atomic import replacing
 
@@ -126,9 +128,9 @@ def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], open_run:
         figure.subplots(1, len(row), squeeze=False, width_ratios=widths)[0], row, letters, strict=True
     ):
         title = textwrap.fill(panel.title, max(14, 100 // len(row)))
-        axes.set_title(
-            (rf"$\bf{{{name}}}$  " if name else "") + _plain(title), loc="left", fontsize=8 if len(row) < 7 else 6
-        )
+        # Mathematics makes the letter bold, but then the whole title can use only the first font.
+        mark = rf"$\bf{{{name}}}$" if len(mpl.rcParams["font.family"]) == 1 else name
+        axes.set_title((f"{mark}  " if name else "") + _plain(title), loc="left", fontsize=8 if len(row) < 7 else 6)
         if isinstance(panel, Snapshot):
             cells |= _draw_snapshot(axes, panel, open_run)
             continue
@@ -184,13 +186,19 @@ def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str) -> Figu
     return figure
 
 
-def draw(chart: Chart, open_run: OpenRun, stem: Path, *, title: str, source: str, scale: str) -> None:
-    """Write the figure in each format, as `stem` with a suffix. `source` and `scale` are sentences for its footnote."""
-    with mpl.rc_context():
+def draw(chart: Chart, open_run: OpenRun, stem: Path, *, title: str, source: str, scale: str) -> str:
+    """Write the figure in each format, as `stem` with a suffix. `source` and `scale` are sentences for its footnote.
+
+    Returns the characters that no installed font has, and which are drawn as boxes.
+    """
+    families, missing = fonts_for(chart.model_dump_json() + title + source + scale)
+    with mpl.rc_context(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
         mpl.rcdefaults()
-        mpl.rcParams.update(_STYLE)
+        mpl.rcParams.update(_STYLE | {"font.family": families})
         figure = _compose(chart, open_run, title, _footnote(chart, source, scale))
         for suffix, metadata in FORMATS.items():
             with replacing(stem.with_suffix(f".{suffix}")) as draft:
                 figure.savefig(draft, format=suffix, metadata=metadata)
             figure.set_layout_engine(None)  # the first format's layout serves the others
+    return missing

@@ -18,6 +18,10 @@ def plan_extension(
 ) -> tuple[Recipe, Beginning]:
     """The longer run, and its beginning: what the cube holds, up to the fork. Edits after a fork are left behind."""
     cube.check_rules()
+    if (missing := cube.first_missing_frame()) is not None:
+        raise Refusal(
+            f"{cube.name}: it lacks the frame of generation {missing}; extend the whole cube, not a selection"
+        )
     joint = cube.last if fork_at is None else fork_at
     cube.index_before(joint)
     if to is None:

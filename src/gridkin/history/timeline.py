@@ -17,12 +17,19 @@ class Timeline:
         self._checkpoints: OrderedDict[int, State] = OrderedDict()
         self._simulation: Simulation | None = None
 
+    def _recorded(self, index: int) -> State:
+        """Before the first frame of a selection, that is the start."""
+        if index >= 0:
+            return self.cube.frame(index)
+        self.cube.check_rules()
+        return self.cube.recipe.first_state()
+
     def frame(self, generation: int, progress: Progress = quietly) -> State:
         """`progress` may raise to cancel; the work done so far is kept for the next call."""
         index = self.cube.index_before(generation)
-        recorded = int(self.cube.generations[index])
+        recorded = int(self.cube.generations[index]) if index >= 0 else 0
         if generation == recorded:
-            return self.cube.frame(index)
+            return self._recorded(index)
         if generation in self._checkpoints:
             self._checkpoints.move_to_end(generation)
             return self._checkpoints[generation]
@@ -31,7 +38,7 @@ class Timeline:
         base = max((known for known in self._checkpoints if recorded < known < generation), default=recorded)
         simulation = self._simulation
         if simulation is None or not base <= simulation.generation <= generation:
-            state = self._checkpoints[base] if base > recorded else self.cube.frame(index)
+            state = self._checkpoints[base] if base > recorded else self._recorded(index)
             simulation = self._simulation = Simulation(self.cube.recipe, base, state, self._threads)
         first = simulation.generation
         # Checkpoints 1, 2, 4 ... generations back make a walk backwards cost a few steps for each.

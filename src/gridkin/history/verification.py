@@ -49,17 +49,18 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
     recipe = cube.recipe
     state = recipe.first_state()
     simulation, miscount = Simulation(recipe, 0, state, threads), None
+    made = [recipe.model.tally(None, state)[None]]  # the tallies that are yet to be compared
 
     def load(part: tuple[int, Counts, int | None]) -> tuple[int, Counts, State | None]:
         return part[0], part[1], None if part[2] is None else cube.stored_frame(part[2])
 
     for generation, stored, frame in over_frames(load, cube.outline(cube.last), recipe.scenario.cells, threads):
-        made = [recipe.model.tally(None, state)[None]] if generation == 0 else []
         for tallies in simulation.blocks(generation):
             made.append(tallies)
             progress(simulation.generation, cube.last)
         if miscount is None:
             miscount = _compare_tallies(cube, generation, stored, np.concatenate(made))
+        made = []
         if frame is None:
             continue
         wrong_cell = _compare_frames(generation, frame, simulation.state())
@@ -68,11 +69,9 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
         if wrong_cell is not None or miscount is not None:
             return next(verdict for verdict in (wrong_cell, miscount) if verdict is not None)
 
-    promised = np.union1d(range(0, cube.last, recipe.scenario.record_every)[: len(cube.generations)], [cube.last])
-    if len(missing := np.setdiff1d(promised, cube.generations)):
-        return Verdict(
-            f"generation {missing[0]} differs: record_every asks for its frame, which is missing", int(missing[0])
-        )
+    if (missing := cube.first_missing_frame()) is not None:
+        problem = "record_every asks for its frame, which is missing; the frames that are there agree"
+        return Verdict(f"generation {missing} differs: {problem}", missing)
     if (step := cube.first_misnumbered_step()) is not None:
         return Verdict(f"generation {step} differs: its counts are labelled as another's", step)
     partial = f"; the run was stopped before {recipe.scenario.generations}" * (cube.last < recipe.scenario.generations)

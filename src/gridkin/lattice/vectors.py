@@ -150,16 +150,40 @@ def as_bits(builder: Any, mask: Any) -> Any:
     return builder.zext(builder.bitcast(where, ir.IntType(mask.type.count)), _I64)
 
 
+def byte_shuffle() -> str | None:
+    """The processor's instruction that looks up a vector of bytes in a table of 16, if it has one."""
+    target, _, features = cpu_target.target_context.codegen().magic_tuple()
+    if target.startswith(("aarch64", "arm64")):
+        return "llvm.aarch64.neon.tbl1.v16i8"
+    instructions = {"+avx2": "llvm.x86.avx2.pshuf.b", "+ssse3": "llvm.x86.ssse3.pshuf.b.128"}
+    return next((name for feature, name in instructions.items() if feature in features.split(",")), None)
+
+
+def _lanes(builder: Any, a: Any, b: Any, lanes: range) -> Any:
+    """Those lanes of `a` followed by `b`."""
+    return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(lanes))(list(lanes)))
+
+
 @_instruction(_first)
 def look_up(builder: Any, table: Any, index: Any) -> Any:
-    """`table[index]` for bytes with `index < 16`, where the table's 16 entries are given twice."""
-    if "+avx2" in cpu_target.target_context.codegen().magic_tuple()[2]:
-        return _call(builder, "llvm.x86.avx2.pshuf.b", table.type, table, index)
-    found = table.type(None)
-    for lane in map(_I32, range(table.type.count)):
-        entry = builder.extract_element(table, builder.and_(builder.extract_element(index, lane), _I8(15)))
-        found = builder.insert_element(found, entry, lane)
-    return found
+    """`table[index]` for bytes with `index < 16`, whose 16 entries are given twice. It needs a `byte_shuffle`."""
+    if "avx2" in (name := str(byte_shuffle())):
+        return _call(builder, name, table.type, table, index)
+    entries = _lanes(builder, table, table, range(16))
+    halves = (_lanes(builder, index, index, range(first, first + 16)) for first in (0, 16))
+    low, high = (_call(builder, name, entries.type, entries, half) for half in halves)
+    return _lanes(builder, low, high, range(32))
+
+
+@_instruction(lambda _, __, index: index)
+def look_up_pairs(builder: Any, data: Any, offset: Any, index: Any) -> Any:
+    """Look up bytes two at a time, in 65,536 pairs from `offset`. It is for a processor with no `byte_shuffle`."""
+    pairs = builder.bitcast(index, Vector(16).llvm)
+    table = _address(builder, data, offset, pairs.type.element)
+    for lane in map(_I32, range(pairs.type.count)):
+        entry = builder.gep(table, [builder.zext(builder.extract_element(pairs, lane), _I64)])
+        pairs = builder.insert_element(pairs, builder.load(entry), lane)
+    return builder.bitcast(pairs, index.type)
 
 
 def _define(symbol: Any, emit: Callable[[Any, Any, Any], Any]) -> None:

@@ -66,6 +66,10 @@ class Start(Section):
     """Where the top left cell of `file` goes, as [y, x]. By default it is centred."""
     generation: Natural | None = None
     """Which generation to take when `file` is a cube. By default, its last."""
+    table: Annotated[Literal["grid", "cells"], WORD] | None = None
+    """What a table or a `.npy` holds: a `grid` of state codes, or a row `y, x` for each of the `cells`."""
+    labels: Annotated[Literal["none", "top", "left", "both"], WORD] | None = None
+    """Where a grid in a table has labels, which are left out: in its `top` row, its `left` column, `both` or `none`."""
     cells: tuple[Block, ...] = ()
     """Single cells, each `[y, x]` or a mapping like a block's. They are drawn last."""
     blocks: tuple[Block, ...] = ()
@@ -73,7 +77,7 @@ class Start(Section):
 
     @model_validator(mode="after")
     def _check_file_keys(self) -> Self:
-        for key in ("at", "generation"):
+        for key in ("at", "generation", "table", "labels"):
             if self.file is None and getattr(self, key) is not None:
                 raise ValueError(f"{key} goes with file, which is not given")
         return self

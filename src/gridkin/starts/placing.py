@@ -6,19 +6,39 @@ from typing import Any
 import numpy as np
 
 from gridkin import limits
-from gridkin.errors import Refusal
-from gridkin.inputs.keys import value_at
+from gridkin.errors import Refusal, shown
+from gridkin.inputs.keys import value_at, with_keys
+from gridkin.inputs.patterns.forms import CellList
 from gridkin.inputs.patterns.limits import check_shape
-from gridkin.inputs.patterns.pattern import Pattern
+from gridkin.inputs.patterns.pattern import Grid, Pattern
 from gridkin.lattice.geometry import Cell, State
 from gridkin.models.base import Model
 from gridkin.models.common_keys import Scenario
-from gridkin.recipe import model_of
+from gridkin.recipe import model_of, parse_scenario
 from gridkin.starts.contents import Contents
 
 _BOUNDARIES = {"torus": "periodic", "plane": "fixed"}
 _SHORTEST_SIDE = 3
 _SIGHT = 2  # a cell's fate depends on its neighbours' scores or moves, and those on their own neighbours
+
+
+def with_grid_of_rule(keys: Mapping[str, Any]) -> Mapping[str, Any]:
+    """`rule: B3/S23:T20,10`, as Golly writes it, gives the size and the boundary too."""
+    rule, _, text = str(value_at(keys, "rule")).partition(":")
+    if not (text and isinstance(value_at(keys, "rule"), str)):
+        return keys
+    try:
+        grid = Grid.parse("".join(text.split()))
+    except Refusal as error:
+        raise Refusal(f"rule: {error}") from None
+    if grid.topology not in _BOUNDARIES or 0 in grid.size:
+        raise Refusal(f"rule: gridkin lacks the grid {shown(text)}; it has a torus (T) and a plane (P), with two sides")
+    implied = {"size": grid.size, "boundary": _BOUNDARIES[grid.topology]}
+    for key in (key for key in implied if value_at(keys, key) is not None):
+        given = parse_scenario({"model": value_at(keys, "model"), "generations": 0, key: value_at(keys, key)})
+        if getattr(given, key) != implied[key]:
+            raise Refusal(f"rule: {shown(text)} after the rule gives another {key}; leave out one of them")
+    return with_keys(keys, implied | {"rule": rule})
 
 
 def keys_from_file(
@@ -28,6 +48,8 @@ def keys_from_file(
     added = _setting(contents, keys, draft) if isinstance(contents, Pattern) else {}
     if value_at(keys, "size") is not None:
         return added, False
+    if isinstance(contents, CellList):
+        raise Refusal("it lists only some cells, which does not say how large the lattice is; give a size")
     if not isinstance(contents, Pattern):
         size, roomy = (contents.shape[0], contents.shape[1]), False
     elif roomy := 0 in (size := contents.setting.grid.size if contents.setting.grid else (0, 0)):
@@ -68,7 +90,7 @@ def region_of(contents: Contents, scenario: Scenario) -> tuple[slice, slice]:
     """Where the cells go. As in Golly, cell `side // 2` is the middle of a side."""
     pattern = contents if isinstance(contents, Pattern) else None
     box = contents.live.shape if isinstance(contents, Pattern) else contents.shape
-    at, corner = scenario.initial.at, []
+    at, corner = scenario.initial.at or ((0, 0) if isinstance(contents, CellList) else None), []
     for axis, side in enumerate(scenario.size):
         frame, inset = (pattern.frame[axis], pattern.inset[axis]) if pattern else (box[axis], 0)
         if at is not None:
@@ -92,11 +114,14 @@ def region_of(contents: Contents, scenario: Scenario) -> tuple[slice, slice]:
 def lay_out(contents: Contents, region: tuple[slice, slice], model: Model[Any]) -> State:
     """Generation 0, in the smallest type that holds it."""
     cells = contents.live if isinstance(contents, Pattern) else contents
+    place: Any = region
+    if isinstance(cells, CellList):
+        place, cells = (region[0].start + cells.ys, region[1].start + cells.xs), cells.states
     given: Any = np.zeros(model.scenario.size, np.bool_)
     if cells.dtype != np.bool_:
         # State codes are surrounded by whatever surrounds a pattern.
         around = given if cells.shape == given.shape else model.start(given)
         given = around.astype(np.result_type(around, cells))
-    given[region] = cells
+    given[place] = cells
     state = model.start(given)
     return state.astype(np.min_scalar_type(int(state.max())), copy=False)

@@ -1,6 +1,7 @@
 """The cube: one run's history, with all that is needed to recompute it. docs/cube-format.md describes it."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from gridkin import __version__, limits
 from gridkin.engine import Piece
 from gridkin.errors import Refusal, shown
 from gridkin.lattice.geometry import Counts, State
+from gridkin.models import model_names
 from gridkin.models.common_keys import Scenario
 from gridkin.recipe import Edit, Recipe, parse_scenario
 from gridkin.storage.layout import Layout, MemorySource, Sink, Source, Variable
@@ -22,6 +24,10 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 BLOCK = 2**16  # generations whose tallies are read at once
+
+
+class Unsupported(Refusal):
+    """A sound file that this installation cannot use."""
 
 
 def layout_with_provenance(recipe: Recipe, content: str) -> Layout:
@@ -70,11 +76,38 @@ def cube_layout(recipe: Recipe) -> Layout:
     return layout
 
 
+def _source_of_dataset(dataset: "xr.Dataset") -> Source:
+    if "generation" in dataset.coords and "generation" not in dataset.dims and "state" in dataset:  # one was selected
+        frame = dataset["state"].expand_dims("generation")
+        return MemorySource({**dataset.variables, "state": frame, "generation": frame["generation"]}, dataset.attrs)
+    return MemorySource(dataset.variables, dataset.attrs)
+
+
+def stored_scenario(source: Source) -> Scenario:
+    """Raises ValueError or LookupError if it is damaged, and `Unsupported` if it is sound but cannot be used here."""
+    keys, made_by = json.loads(source.attrs["scenario"]), str(source.attrs.get("gridkin_version"))
+    if isinstance(model := keys["model"], str) and model == source.attrs.get("model") and model not in model_names():
+        where = "name the folder that holds it in GRIDKIN_MODELS, or upgrade gridkin"
+        raise Unsupported(f"{source.name}: its model {shown(model)} is not installed here; {where}")
+    try:
+        return parse_scenario(keys)
+    except Refusal as error:
+        if _release(made_by) > _release(__version__):
+            raise Unsupported(
+                f"{source.name}: gridkin {shown(made_by)} made it; upgrade to read it ({error})"
+            ) from None
+        raise
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall("[0-9]{1,9}", version)[:3]]
+
+
 def open_source(origin: "Path | xr.Dataset | Source", content: str) -> Source:
     """A cube or a summary that this release can read."""
     source: Any = origin
     if not hasattr(type(origin), "read"):
-        source = FileSource(origin) if isinstance(origin, Path) else MemorySource(source.variables, source.attrs)
+        source = FileSource(origin) if isinstance(origin, Path) else _source_of_dataset(source)
     found, version = source.attrs.get("gridkin_content"), source.attrs.get("format_version")
     if isinstance(version, int) and version > FORMAT:
         raise Refusal(f"{source.name}: its format is {version}, newer than {FORMAT}; upgrade gridkin to read it")
@@ -95,6 +128,11 @@ class Cube:
         self._made_from = made_from
         self.scenario, self._edits = (made_from.scenario, made_from.edits) if made_from else self._read_attributes()
         frames, *size = source.shape("state") or (0,)
+        if len(size) == 2 and tuple(size) != self.scenario.size and max(np.subtract(size, self.scenario.size)) <= 0:
+            whole = "{} x {}".format(*self.scenario.size)
+            raise Refusal(f"{self.name}: it holds only a part of its lattice of {whole}; select along generation alone")
+        if source.shape("state") is not None and frames == 0:
+            raise Refusal(f"{self.name}: it holds no generation")
         if (
             tuple(size) != self.scenario.size
             or not 0 < frames <= limits.FRAMES
@@ -103,13 +141,14 @@ class Cube:
             raise self._damaged(f"state has the shape {source.shape('state')}, which does not fit its scenario")
         self.generations: Counts = self._whole_numbers("generation", slice(None)).astype(np.int64)
         self.last = int(self.generations[-1])  # before `scenario.generations` if the run was interrupted
-        if self.generations[0] != 0 or self.last > self.scenario.generations or (np.diff(self.generations) <= 0).any():
-            raise self._damaged("its generations do not rise from 0 to at most those of its scenario")
+        if self.generations[0] < 0 or self.last > self.scenario.generations or (np.diff(self.generations) <= 0).any():
+            raise self._damaged("its generations do not rise, or pass those of its scenario")
 
     def _read_attributes(self) -> tuple[Scenario, tuple[Edit, ...]]:
         try:
-            scenario = parse_scenario(json.loads(self.attrs["scenario"]))
-            return scenario, tuple(map(Edit.parse, json.loads(self.attrs["edits"])))
+            return stored_scenario(self._source), tuple(map(Edit.parse, json.loads(self.attrs["edits"])))
+        except Unsupported:
+            raise
         except Refusal as error:
             raise self._damaged(str(error)) from None
         except (LookupError, ValueError, TypeError, RecursionError):
@@ -135,8 +174,11 @@ class Cube:
         except Refusal as error:
             raise self._damaged(str(error)) from None
         for name, columns in (("population", recipe.model.kinds), ("transitions", recipe.model.transitions)):
-            if columns and self._source.shape(name) != (self.last + 1, len(columns)):
-                raise self._damaged(f"{name} does not have a row for each generation")
+            rows, *row_shape = self._source.shape(name) or (0,)
+            if columns and (row_shape != [len(columns)] or not self.last < rows <= self.scenario.generations + 1):
+                raise Refusal(f"{self.name}: {name} lacks the counts of some generations; keep all of it, and of step")
+        if self._whole_numbers("step", slice(1)).tolist() != [0] and self.generations[0] > 0:
+            raise Refusal(f"{self.name}: it lacks the counts of the first generations; keep all of step")
         return recipe
 
     @property
@@ -165,7 +207,7 @@ class Cube:
         return frame.astype(recipe.dtype, copy=False)
 
     def index_before(self, generation: int) -> int:
-        """The index of the last frame recorded at or before `generation`."""
+        """The index of the last frame recorded at or before `generation`: -1 if a selection has left none."""
         if not 0 <= generation <= self.last:
             raise Refusal(f"generation: {self.name} runs from 0 to {self.last}, not to {generation}")
         return int(np.searchsorted(self.generations, generation, side="right")) - 1
@@ -173,7 +215,14 @@ class Cube:
     def tallies(self, start: int, stop: int, stride: int = 1) -> Counts:
         """The rows of `Model.tally` for these generations."""
         names = ("population", "transitions") if self.recipe.model.transitions else ("population",)
-        return np.hstack([self._whole_numbers(name, slice(start, stop, stride)) for name in names], dtype=np.int64)
+        rows = slice(start, min(stop, self.last + 1), stride)  # a selection may keep the counts of later generations
+        return np.hstack([self._whole_numbers(name, rows) for name in names], dtype=np.int64)
+
+    def first_missing_frame(self) -> int | None:
+        """The first generation that `record_every` asks for and the cube lacks, as after a selection."""
+        promised = np.array(range(0, self.last, self.scenario.record_every)[: len(self.generations)], np.int64)
+        missing = np.setdiff1d(promised, self.generations)
+        return int(missing[0]) if len(missing) else None
 
     def first_misnumbered_step(self) -> int | None:
         for first in range(0, self.last + 1, BLOCK):

@@ -1,18 +1,19 @@
 """The one module that touches netCDF.
 
-netCDF4 lays a file out, and h5py fills and reads it: h5py is safe among threads, and takes chunks that ISA-L has
-already compressed. That is several times faster than zlib, runs on many cores, and leaves an ordinary netCDF4 file.
+h5netcdf defines a file's variables, in memory, and h5py fills and reads it. h5py is safe among threads, and takes
+chunks that ISA-L has already compressed. That is several times faster than zlib, runs on many cores, and leaves an
+ordinary netCDF4 file. Nothing here needs file locks, which many cluster file systems lack.
 """
 
 import errno
-import hashlib
+import io
 import math
 import os
-import threading
-from collections.abc import Iterator, Mapping
+import shutil
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import h5py
 import numpy as np
@@ -26,7 +27,7 @@ from gridkin.storage.layout import Layout, MemorySink
 if TYPE_CHECKING:
     import xarray as xr
 
-_LOCK = threading.Lock()  # two threads inside netCDF4 crash the process
+Opened = TypeVar("Opened")
 _BAD_CHUNK: type[Exception] = isal_zlib.error  # type: ignore[assignment]
 _FOR_PEOPLE = ("Conventions", "title", "source", "history", "_NCProperties")  # attributes that are not worth reading
 _CHUNK_ROWS = 1024
@@ -35,59 +36,71 @@ _EMPTY_FILES: dict[object, bytes] = {}  # by layout
 _MOST_EMPTY_FILES = 16
 
 
-def _define(path: Path, layout: Layout) -> None:
-    import netCDF4
+def _attribute(value: Any) -> Any:
+    """In the forms that the netCDF library gives them: text of a fixed length, and arrays of numbers."""
+    if isinstance(value, str):
+        return np.array(text := value.encode(), h5py.string_dtype("utf-8", len(text) or 1))
+    return np.atleast_1d(value)
 
-    with _LOCK, netCDF4.Dataset(path, "w") as file:
-        file.setncatts(layout.attrs)
+
+def _write_attributes(owner: h5py.HLObject, attrs: Mapping[str, Any]) -> None:
+    stored = owner.attrs
+    for name, value in attrs.items():
+        stored[name] = _attribute(value)
+
+
+def _define_variable(file: Any, layout: Layout, name: str) -> None:
+    dims, dtype, _, values = layout.variables[name]
+    if dims[0] not in file.dimensions:
+        file.dimensions[dims[0]] = None if values is None else len(values)
+    # With a fill value, readers would hide the cells or counts that happen to equal it.
+    options: dict[str, Any] = {"fill_time": "never"}
+    if values is None:
+        is_cube = len(dims) == 3
+        chunks = (1 if is_cube else _CHUNK_ROWS, *layout.row_shape(name))
+        options |= {"compression": "gzip", "compression_opts": 1, "shuffle": not is_cube, "chunks": chunks}
+    elif values.ndim == 2:
+        options |= {"compression": "gzip", "compression_opts": 1}
+    elif dtype.kind == "U":  # CF wants labels as characters; xarray reads them back as an index of strings
+        letters = np.char.encode(values)
+        file.dimensions[f"{name}_letter"] = letters.itemsize
+        dims, dtype = (*dims, f"{name}_letter"), np.dtype("S1")
+        options["data"] = letters.view(dtype).reshape(len(values), -1)
+    else:
+        options["data"] = values
+    file.create_variable(name, dims, dtype, **options)
+
+
+def _define(layout: Layout) -> bytes:
+    """A file with the layout's axes, and with no rows and no start."""
+    import h5netcdf
+
+    with h5netcdf.File(content := io.BytesIO(), "w") as file:
+        for name in layout.variables:
+            _define_variable(file, layout, name)
+    with h5py.File(content, "r+") as file:
+        _write_attributes(file, layout.attrs)
         for name, variable in layout.variables.items():
-            if variable.dims[0] not in file.dimensions:
-                file.createDimension(variable.dims[0], None if variable.values is None else len(variable.values))
-            options: dict[str, Any] = {}
-            if variable.values is None:
-                is_cube = len(variable.dims) == 3
-                chunks = (1 if is_cube else _CHUNK_ROWS, *layout.row_shape(name))
-                options = {"compression": "zlib", "complevel": 1, "shuffle": not is_cube, "chunksizes": chunks}
-            elif variable.values.ndim == 2:
-                options = {"compression": "zlib", "complevel": 1}
-            dtype, dims, attrs = variable.dtype, variable.dims, variable.attrs
-            if dtype.kind == "U":  # CF wants labels as characters; xarray reads them back as an index of strings
-                letters = file.createDimension(f"{name}_letter", dtype.itemsize // 4)
-                dtype, dims, attrs = np.dtype("S1"), (*dims, letters.name), attrs | {"_Encoding": "utf-8"}
-            # With a fill value, readers would hide the cells or counts that happen to equal it.
-            file.createVariable(name, dtype, dims, fill_value=False, **options).setncatts(attrs)
-        for name, variable in layout.variables.items():
-            if variable.values is not None:
-                file[name][:] = variable.values
+            _write_attributes(
+                file[name], variable.attrs | ({"_Encoding": "utf-8"} if variable.dtype.kind == "U" else {})
+            )
+    return content.getvalue()
 
 
-def _write_empty_file(path: Path, layout: Layout) -> None:
+def _empty_file(layout: Layout) -> bytes:
     """Defining the variables takes longer than a small run, and the runs of a study share them. So it is done once."""
     key = (
         repr(layout.attrs),
         *(
-            (name, dims, dtype, repr(attrs), values is None or hashlib.sha256(values.tobytes()).digest())
+            (name, dims, dtype, repr(attrs), values is None or values.ndim > 1 or values.tobytes())
             for name, (dims, dtype, attrs, values) in layout.variables.items()
         ),
     )
-    if (empty := _EMPTY_FILES.get(key)) is not None:
-        path.write_bytes(empty)
-        return
-    _define(path, layout)
-    if len(_EMPTY_FILES) >= _MOST_EMPTY_FILES:
-        _EMPTY_FILES.clear()
-    if path.stat().st_size < _BUFFERED_BYTES:
-        _EMPTY_FILES[key] = path.read_bytes()
-
-
-def _write_attributes(file: h5py.File, attrs: Mapping[str, Any]) -> None:
-    """In the forms that netCDF gives them: text of a fixed length, and arrays of numbers."""
-    stored = file.attrs
-    for name, value in attrs.items():
-        if isinstance(value, str):
-            stored[name] = np.array(text := value.encode(), h5py.string_dtype("utf-8", len(text) or 1))
-        else:
-            stored[name] = np.atleast_1d(value)
+    if (empty := _EMPTY_FILES.get(key)) is None:
+        if len(_EMPTY_FILES) >= _MOST_EMPTY_FILES:
+            _EMPTY_FILES.clear()
+        empty = _EMPTY_FILES[key] = _define(layout)
+    return empty
 
 
 class FileSink:
@@ -145,10 +158,13 @@ class FileSink:
 def writing(path: Path, layout: Layout) -> Iterator[FileSink]:
     """A new file at `path`, which should be a draft: see `atomic`."""
     try:
-        _write_empty_file(path, layout)
+        path.write_bytes(_empty_file(layout))
         file = h5py.File(path, "r+", locking=False, rdcc_nbytes=0)
         try:
             _write_attributes(file, layout.run_attrs)
+            for name, variable in layout.variables.items():
+                if variable.values is not None and variable.values.ndim > 1:
+                    file[name][...] = variable.values
             sink = FileSink(file, layout)
             yield sink
             sink.flush(finish=True)
@@ -157,8 +173,8 @@ def writing(path: Path, layout: Layout) -> Iterator[FileSink]:
                 file.close()
             raise
         file.close()
-    except (OSError, RuntimeError) as error:  # netCDF4 calls a full disk a lack of permission, or gives no cause
-        cause = errno.ENOSPC if os.statvfs(path.parent).f_bavail == 0 else getattr(error, "errno", errno.EIO)
+    except (OSError, RuntimeError) as error:  # HDF5 does not always name the cause
+        cause = errno.ENOSPC if shutil.disk_usage(path.parent).free == 0 else getattr(error, "errno", errno.EIO)
         raise OSError(cause, str(error)) from error
 
 
@@ -173,6 +189,19 @@ def save(finished: MemorySink, path: Path) -> None:
                 sink.append(name, values)
 
 
+def _opened(open_file: Callable[..., Opened]) -> Opened:
+    """With HDF5's usual locking, or else with none, for a file system that has no locks.
+
+    The usual comes first because HDF5 refuses a file that this process has open with the other setting.
+    """
+    try:
+        return open_file()
+    except BlockingIOError:  # a writer holds the lock
+        raise
+    except OSError:
+        return open_file(locking=False)
+
+
 class FileSource:
     """An open file. It stays whole even if another is put in its place, and threads may share it."""
 
@@ -185,7 +214,7 @@ class FileSource:
         with self._guard():
             if not h5py.is_hdf5(path):
                 raise Refusal(f"{self.name}: not a netCDF4 file")
-            self._file = h5py.File(path, "r")  # with HDF5's usual locking, or it refuses a file that others have open
+            self._file = _opened(lambda **locking: h5py.File(path, "r", **locking))
             attrs = self._file.attrs
             self.attrs: Mapping[str, Any] = {key: _plain(attrs[key]) for key in attrs if key not in _FOR_PEOPLE}
 
@@ -195,9 +224,11 @@ class FileSource:
             yield
         except Refusal:
             raise
-        except PermissionError as error:
-            raise Refusal(f"{self.name}: {os.strerror(errno.EACCES)}") from error
+        except BlockingIOError as error:
+            raise Refusal(f"{self.name}: another program has it open for writing; close it there") from error
         except (OSError, RuntimeError, LookupError, ValueError, TypeError, _BAD_CHUNK) as error:
+            if number := getattr(error, "errno", None):  # the system's trouble, and not the file's
+                raise Refusal(f"{self.name}: {os.strerror(number)}") from error
             raise Refusal(f"{self.name}: the file is damaged or cut short") from error
 
     def _dataset(self, name: str) -> h5py.Dataset | None:
@@ -261,12 +292,13 @@ def _plain(value: Any) -> Any:
 
 
 def open_dataset(path: Path) -> "xr.Dataset":
-    """Lazily, and through h5py: netCDF4 would be closed by whichever thread drops the dataset, without the lock."""
+    """Lazily."""
     import xarray as xr
 
-    return xr.open_dataset(path, engine="h5netcdf")
+    return _opened(lambda **locking: xr.open_dataset(path, engine="h5netcdf", driver_kwds=locking or None))
 
 
 def save_dataset(dataset: "xr.Dataset | xr.DataTree", path: Path) -> None:
-    with replacing(path) as draft, _LOCK:
-        dataset.to_netcdf(draft, engine="netcdf4")
+    content = dataset.to_netcdf(engine="h5netcdf")
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from gridkin import __version__
+from gridkin.errors import shown
 from gridkin.figures.drawing import draw
 from gridkin.figures.table import table_of
 from gridkin.storage.atomic import write_text
@@ -69,7 +70,13 @@ def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path
     )
     source = f"{findings.citation}: {GRADES[findings.grade]}." if findings.grade else ""
     write_csv(table_of(chart, runs.open_run), folder / "table.csv")
-    draw(chart, runs.open_run, folder / "figure", title=findings.title, source=source, scale=findings.scale)
+    if missing := draw(
+        chart, runs.open_run, folder / "figure", title=findings.title, source=source, scale=findings.scale
+    ):
+        remedy = f"install a font that has them, such as Noto Sans CJK, then delete {name}/figure.png and run it again"
+        findings.warnings.append(f"no installed font has {shown(missing)}, so the figure shows boxes; {remedy}")
     write_text(folder / FINDINGS, findings.model_dump_json())
+    for warning in findings.warnings:
+        print(f"warning: {warning}")
     for claim in claims:
         print(f"{claim.verdict}: {claim.claim} Measured: {claim.result}")

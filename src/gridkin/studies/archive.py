@@ -1,7 +1,10 @@
 """A study's own copy of its file and its start files, with which its results folder stands alone."""
 
+import json
+import re
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,9 +38,21 @@ def _with_copies(value: Any, copies: Mapping[str, str], key: str = "") -> Any:
     return copies.get(value, value) if fold(key).rpartition(".")[2] == "file" else value
 
 
+def _typed(value: Any) -> Any:
+    """Text that is a number or a truth value as YAML writes it becomes one, so that it gets no quotes."""
+    if isinstance(value, Mapping):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    with suppress(ValueError, TypeError):
+        if json.dumps(typed := json.loads(value)) == value and re.fullmatch(r"true|false|-?[\d.]+", value):
+            return typed
+    return value
+
+
 def archive_of(path: Path, keys: dict[str, Any], starts: Mapping[str, Path]) -> Archive:
     """`keys` are those to run, and `starts` has each start file by the path that was typed."""
     copies = {typed: f"starts/{digest_of_files(file)}/{file.name}" for typed, file in starts.items()}
     keys = _with_copies(keys, copies)
-    text = read_text(path) if keys == read_yaml(path) else to_yaml(keys)  # the first keeps the user's comments
+    text = read_text(path) if keys == read_yaml(path) else to_yaml(_typed(keys))  # the first keeps the user's comments
     return Archive(text, {copies[typed]: file for typed, file in starts.items()})

@@ -1,6 +1,5 @@
 """What a study varies: lists, exact ranges, keys that move together, and named cases."""
 
-import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -12,6 +11,7 @@ from gridkin import limits
 from gridkin.errors import Refusal, shown
 from gridkin.inputs.keys import Section, at_most_one, fold
 from gridkin.inputs.numbers import Exact, exact, spelled
+from gridkin.studies.formulas import read_formula
 
 Label = bool | int | float | str
 
@@ -50,7 +50,7 @@ class Together(Section):
     values: list[Any] | dict[str, Any] | None = None
     """A list or a range of numbers."""
     follow: dict[str, Any] | None = Field(default=None, alias="set")
-    """Dotted scenario keys, each a straight-line function of the quantity, such as `1 + r` or `-r/2`."""
+    """Dotted scenario keys, each with a formula in the quantity, such as `1 + r`, `-r/2` or `10 ** -r`."""
     cases: dict[str, dict[str, Any] | None] | None = None
     """Instead: names, each with the dotted scenario keys that it sets."""
 
@@ -82,24 +82,6 @@ def number_label(number: Fraction | float) -> int | float:
     return int(number) if number == int(number) and -(2**63) < number < 2**63 else float(number)
 
 
-def _line(name: str, formula: object) -> tuple[Fraction, Fraction]:
-    """The intercept and the slope of a formula such as `1 + 2*r`."""
-    intercept = slope = Fraction(0)
-    text = re.sub(r"\s", "", str(formula)).replace("−", "-")
-    try:
-        for sign, term in re.findall(r"([-+]?)((?:\d[eE][-+]|[^-+])+|$)", text)[:-1] or [("", "")]:
-            factor = -1 if sign == "-" else 1
-            if match := re.fullmatch(rf"(?:([\d./]+)\*?)?{re.escape(name)}(?:\*([\d./]+))?(?:/([\d.]+))?", term):
-                slope += factor * exact(match[1] or 1) * exact(match[2] or 1) / exact(match[3] or 1)
-            else:
-                intercept += factor * exact(term)
-        if re.search(r"[-+]{2}", text):
-            raise ValueError(text)
-    except (ValueError, ZeroDivisionError):
-        raise Refusal(f"{shown(formula)} is not a straight line in {name}, such as 1 + {name} or -{name}/2") from None
-    return intercept, slope
-
-
 def _values(given: object, read: Callable[[Any], Any] = lambda value: value) -> tuple[int, Callable[[int], Any]]:
     """How many there are, and the value at each index."""
     if isinstance(given, Mapping):
@@ -118,7 +100,7 @@ def read_axis(name: str, given: object) -> Axis:
     if together.cases:
         cases = [Setting(changes or {}, case) for case, changes in together.cases.items()]
         return Axis(len(cases), list(dict.fromkeys(key for case in cases for key in case.changes)), cases.__getitem__)
-    lines = {key: _line(name, formula) for key, formula in (together.follow or {}).items()}
+    formulas = {key: read_formula(name, formula) for key, formula in (together.follow or {}).items()}
     try:
         size, value = _values(together.values, exact)
     except ValueError as error:
@@ -126,7 +108,6 @@ def read_axis(name: str, given: object) -> Axis:
 
     def setting(index: int) -> Setting:
         number = value(index)
-        changes = {key: intercept + slope * number for key, (intercept, slope) in lines.items()}
-        return Setting(changes, number_label(number))
+        return Setting({key: formula(number) for key, formula in formulas.items()}, number_label(number))
 
-    return Axis(size, list(lines), setting)
+    return Axis(size, list(formulas), setting)

@@ -58,6 +58,7 @@ class Findings(Part):
     varied: list[str] = []  # the columns of runs.csv that tell its runs apart, besides `replicate`
     chart: Chart
     claims: list[Claim] = []
+    warnings: list[str] = []
     plan: str = ""  # the digest of the plan that was carried out; empty if gridkin 0.1.0 wrote the file
     run_count: int | None = None
     versions: dict[str, str] = {}  # of gridkin and its libraries

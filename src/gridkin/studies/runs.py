@@ -14,6 +14,7 @@ from gridkin import limits
 from gridkin.errors import Refusal, shown
 from gridkin.inputs.keys import fold, value_at, with_keys
 from gridkin.inputs.numbers import as_typed
+from gridkin.inputs.yamlfile import TightList, decimal_comma
 from gridkin.recipe import Recipe
 from gridkin.scenarios import resolve
 from gridkin.studies.axes import Axis, Label, number_label, read_axis
@@ -126,6 +127,18 @@ class _Grid:
         self._varied = frozenset(fold(key) for axis in self._axes.values() if axis.size > 1 for key in axis.keys)
         self.run_count = sweep.replicates * math.prod(axis.size for axis in self._axes.values())
 
+    def check_commas(self) -> None:
+        """`[1,5]` is two values where a key takes only whole numbers. Elsewhere it may be meant as 1.5."""
+        for name, given in self._sweep.vary.items():
+            if isinstance(values := value_at(given, "values") or given, TightList):
+                meant = with_keys(given, {"values": [values.decimal]}) if values is not given else [values.decimal]
+                sweep = self._sweep.model_copy(update={"vary": self._sweep.vary | {name: meant}})
+                try:
+                    _Grid(self._name, sweep, self._folder)._point(0)
+                except Refusal:
+                    continue
+                raise Refusal(f"vary.{name}: {decimal_comma(values.decimal.replace('.', ','))}")
+
     def _point(self, number: int) -> tuple[Point, dict[str, Any]]:
         """And its resolved scenario."""
         settings = {}
@@ -174,6 +187,7 @@ def runs_of(study: Study, folder: Path, first: int = 0, stop: int = limits.RUNS)
         raise Refusal(f"vary and replicates ask for {count:,} runs, past the limit of {limits.RUNS:,}")
     for grid in grids:
         if first < grid.run_count and stop > 0:
+            grid.check_commas()
             yield from grid.runs(max(first, 0), min(stop, grid.run_count))
         first, stop = first - grid.run_count, stop - grid.run_count
 

@@ -72,7 +72,7 @@ class Study(Sweep):
     def parts(self) -> dict[str, Sweep]:
         shared = {key: getattr(self, key) for key in Sweep.model_fields}
         return {
-            name: Sweep.parse(overlay(shared, sweep.model_dump(exclude_unset=True)))
+            name: Sweep.parse(overlay(shared, {key: getattr(sweep, key) for key in sweep.model_fields_set}))
             for name, sweep in (self.sweeps or {"": Sweep()}).items()
         }
 
@@ -131,6 +131,12 @@ def catalogue() -> dict[str, Path]:
     return {path.stem: path for path in sorted((ROOT / "config").glob("*.yaml"), key=lambda path: path.stem)}
 
 
+def check_utf8(path: Path) -> None:
+    """Snakemake needs it."""
+    if re.search("[\ud800-\udfff]", str(path)):
+        raise Refusal(f"{path}: this path is not UTF-8, which a workflow needs; rename the file or its folder")
+
+
 def find_studies(wanted: Iterable[str]) -> dict[str, Path]:
     """Files by study name, from bundled names, files and results folders. Nothing wanted means all that are bundled."""
     known, found = catalogue(), dict[str, Path]()
@@ -145,6 +151,7 @@ def find_studies(wanted: Iterable[str]) -> dict[str, Path]:
         name = path.resolve().parent.name if path.name == STUDY and is_study_folder(path.parent) else path.stem
         if name.startswith((".", "-")) or set(name) & set("{}\\\n"):
             raise Refusal(f"{path}: a study's name cannot start with a dot or a dash, or hold braces or a backslash")
+        check_utf8(path.absolute())
         if found.setdefault(name, path.absolute()) != path.absolute():
             raise Refusal(f"{path}: another study is also named {shown(name)}, and their results would collide")
     return found

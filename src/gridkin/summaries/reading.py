@@ -1,6 +1,5 @@
 """A stored summary, with its ragged distributions read a part at a time."""
 
-import json
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
@@ -12,8 +11,8 @@ from numpy.typing import NDArray
 
 from gridkin.errors import Refusal
 from gridkin.lattice.geometry import Counts
-from gridkin.recipe import model_of, parse_scenario
-from gridkin.storage.cube import open_source
+from gridkin.recipe import model_of
+from gridkin.storage.cube import open_source, stored_scenario
 from gridkin.storage.layout import Source
 from gridkin.summaries.outcome import Outcome
 from gridkin.summaries.summary import cluster_kinds
@@ -30,7 +29,7 @@ class Summary:
         self._source = open_source(origin, "summary")
         self.attrs, self.read = self._source.attrs, self._source.read
         self.outcome = Outcome(self.attrs["outcome"], self.attrs.get("outcome_generation"), self.attrs.get("period"))
-        self.model = model_of(parse_scenario(json.loads(self.attrs["scenario"])))
+        self.model = model_of(stored_scenario(self._source))
 
     @cached_property
     def generations(self) -> Counts:

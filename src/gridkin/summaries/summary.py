@@ -141,8 +141,8 @@ def _chosen(cube: Cube, every: int | None, threads: int) -> Iterator[tuple[int, 
             if index is not None:
                 yield generation, tallies[-1:].copy(), partial(cube.frame, index)
         return
-    timeline = Timeline(cube, budget=0, threads=threads)
-    for generation in chain(range(0, cube.last, every), [cube.last]):
+    timeline, first = Timeline(cube, budget=0, threads=threads), int(cube.generations[0])
+    for generation in chain(range(first + -first % every, cube.last, every), [cube.last]):
         yield generation, cube.tallies(generation, generation + 1), timeline.frame(generation).view
 
 

@@ -217,11 +217,17 @@ class Board(Stage):
                 raise Refusal(f"preset: {shown(name)} is not known")
             self._go_to(_Position(_resolve({"model": now.recipe.scenario.model, **preset.keys}), preset=preset))
 
-    def load_file(self, path: Path) -> None:
-        """The file sets whatever the user has left at its default. A pattern keeps the board's size if it fits."""
+    def load_file(self, path: Path, form: Mapping[str, str] | None = None) -> None:
+        """The file sets whatever the user has left at its default. A pattern keeps the board's size if it fits.
+
+        `form` has `table` or `labels`, for a table that could be read in two ways.
+        """
         with self._undoably() as now:
             keys = now.recipe.model_at(now.generation).scenario.model_dump(mode="json", exclude_defaults=True)
-            keys = {key: value for key, value in keys.items() if key != "size"} | {"initial": {"file": path.name}}
+            keys["initial"] = {"file": path.name, **(form or {})}
+            keys.pop("size", None)
+            if keys["initial"].get("table") == "cells":  # a list of cells has no size of its own
+                keys["size"] = now.recipe.scenario.size
             trial = _resolve(keys, path, _MARGIN)
             size = trial.scenario.size
             if trial.open_plane:

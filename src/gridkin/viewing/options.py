@@ -5,17 +5,15 @@ from contextlib import suppress
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-import yaml
-
 from gridkin.errors import Refusal
 from gridkin.inputs.keys import value_at, with_keys
-from gridkin.inputs.yamlfile import parse_yaml
+from gridkin.inputs.yamlfile import parse_yaml, to_yaml
 from gridkin.models.base import Model
 from gridkin.recipe import parse_scenario
 
 # The lab has its own ways to set these: the slider, the brush and the upload.
 _HIDDEN = {"model", "generations", "record_every", "initial.file", "initial.cells", "initial.blocks"}
-_FILE_KEYS = {"initial.at", "initial.generation"}
+_FILE_KEYS = {"initial.at", "initial.generation", "initial.table", "initial.labels"}
 _FEW = 20  # whole numbers up to here are chosen from a list
 
 
@@ -40,7 +38,7 @@ def _as_text(value: Any) -> str:
     if value is None or value == []:
         return ""
     if isinstance(value, list | dict):
-        return yaml.safe_dump(value, default_flow_style=True, width=10**6, sort_keys=False).strip().replace("'", "")
+        return to_yaml(value, in_one_line=True).strip().replace("'", "")
     return str(value)
 
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 
-import yaml
-
 from gridkin.errors import Refusal
+from gridkin.inputs.yamlfile import to_yaml
 from gridkin.viewing.charts import Json
 from gridkin.viewing.folder import Folder, Stamp, title_of
 from gridkin.viewing.histories import Live, Stored
@@ -56,7 +55,7 @@ class Replay(Stage):
 
     @property
     def scenario_text(self) -> str:
-        return yaml.safe_dump(self.stored.cube.scenario.dump(), sort_keys=False, default_flow_style=None, width=60)
+        return to_yaml(self.stored.cube.scenario.dump(), width=60)
 
     @property
     def about(self) -> str:

@@ -1,5 +1,7 @@
 """What one browser tab keeps from page to page."""
 
+from collections.abc import Mapping
+
 from gridkin.models import model_names
 from gridkin.viewing.board import Board
 from gridkin.viewing.histories import Stored
@@ -42,9 +44,9 @@ class Visit:
         self.uploads.append(name)
         return name
 
-    def upload_start(self, filename: str, content: bytes) -> None:
+    def upload_start(self, filename: str, content: bytes, form: Mapping[str, str] | None = None) -> None:
         folder = self.workspace.folder
-        self.board.load_file(folder.locate(folder.receive(filename, content)))
+        self.board.load_file(folder.locate(folder.receive(filename, content)), form)
 
     def take_to_lab(self, replay: Replay) -> None:
         self.lab_model = replay.stored.cube.scenario.model

@@ -10,14 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridkin.errors import Refusal
+from gridkin.inputs.patterns.forms import GRID_OR_LIST, CellList, Form, cells_or_grid
 from gridkin.inputs.patterns.limits import check_shape
 from gridkin.inputs.patterns.pattern import Live
 from gridkin.lattice.geometry import State
+from gridkin.limits import SIDE
 
 _HEADER_BYTES = 4096
+_WHITE = 255
 
 
-def read_array(path: Path, last_code: int, most_cells: int) -> State | Live:
+def read_array(path: Path, last_code: int, form: Form, most_cells: int) -> State | Live | CellList:
     """The header is judged first, because NumPy allocates whatever it claims."""
     with path.open("rb") as file:
         head = io.BytesIO(file.read(_HEADER_BYTES))
@@ -31,12 +34,41 @@ def read_array(path: Path, last_code: int, most_cells: int) -> State | Live:
         raise Refusal(f"its shape is {shape}, and a lattice's is (height, width)")
     if dtype.kind not in "biuf":
         raise Refusal(f"it holds values of the type {dtype}, and state codes are whole numbers")
-    check_shape(*shape, most_cells)
+    if form.labels not in (None, "none"):
+        raise Refusal("initial.labels goes with a table, and this is an array")
+    if form.table != "cells":
+        check_shape(*shape, most_cells)
+    elif shape[0] > most_cells:
+        raise Refusal(f"it is past the limit of {most_cells:,} cells")
     if path.stat().st_size < head.tell() + math.prod(shape) * dtype.itemsize:
         raise Refusal(f"it is cut short of the {shape[0]:,} x {shape[1]:,} cells that its header claims")
     values = np.fromfile(path, dtype, math.prod(shape), offset=head.tell())
     values = values.reshape(shape, order="F" if by_columns else "C")
-    return np.ascontiguousarray(values.view(np.uint8) != 0) if dtype.kind == "b" else _as_codes(values, last_code)
+    if dtype.kind == "b":
+        return np.ascontiguousarray(values.view(np.uint8) != 0)
+    if form.table == "cells":
+        return _as_list(values, last_code, most_cells)
+    if form.table is None and shape[1] == 2:
+        raise Refusal(GRID_OR_LIST)
+    if form.table is None and last_code >= _WHITE and looks_like_an_image(values):
+        raise Refusal(f"{_WHITE} may be a state code or white; save booleans, or set initial.table: grid for codes")
+    return _as_codes(values, last_code)
+
+
+def looks_like_an_image(values: NDArray[Any]) -> bool:
+    """Of black and white, as image libraries give it."""
+    return bool(values.dtype == np.uint8 and values.max() == _WHITE and ((values == 0) | (values == _WHITE)).all())
+
+
+def _as_list(values: NDArray[Any], last_code: int, most_cells: int) -> State | Live | CellList:
+    """As `numpy.argwhere` gives it."""
+    places = values[:, :2]
+    if values.shape[1] not in (2, 3) or not ((places >= 0) & (places < SIDE) & (places == places.round())).all():
+        raise Refusal("a list of cells has the columns y, x and perhaps the state; y and x are whole numbers from 0")
+    ys, xs = places.T.astype(np.int64)
+    check_shape(int(ys.max()) + 1, int(xs.max()) + 1, most_cells)
+    states = _as_codes(values[:, 2:], last_code)[:, 0] if values.shape[1] == 3 else np.ones(len(ys), np.bool_)
+    return cells_or_grid(ys, xs, states)
 
 
 def _as_codes(values: NDArray[Any], last_code: int) -> State:

@@ -21,7 +21,10 @@ _FOREIGN = {
     (b"#MCell",): "in the MCell format; save it from Golly as RLE",
 }
 _COMMENTS = re.compile(r"(?:\s*+[#!].*+)*+\s*+")
-_THREE_NUMBERS = re.compile(rb"(?:[0-9][0-9.e+]*+[,;\t ]++){2}[0-9]")
+# A line of three cells or more, with or without delimiters. Two numbers are a line of Life 1.06.
+_CELL = r'"?(?:[0-9][0-9.e+]*+|g[0-9]{9}|true|false|[cd]|cooperator|defector|empty|alive|dead)"?'
+_ROW_OF_CELLS = re.compile(rf"(?im)^[ \t]*+(?:(?:{_CELL}[,;|\t ]++){{2}}{_CELL}(?![a-z$])|[0-9cd]{{3,}}+\s*$)")
+_ROW_OF_HASHES = re.compile(r"(?m)^[ \t]*+#++\.[.#]*+[ \t]*+$")
 
 
 def kind_of_file(path: Path) -> Literal["array", "cube", "table", "pattern"]:
@@ -35,7 +38,11 @@ def kind_of_file(path: Path) -> Literal["array", "cube", "table", "pattern"]:
             raise Refusal(f"it is {what}")
     if b"\0" in head:
         raise Refusal("it is not a .npy, a cube or text in UTF-8; if it is text, save it in that encoding")
-    return "table" if path.suffix.lower() in (".csv", ".tsv") or _THREE_NUMBERS.match(head) else "pattern"
+    lines = [line for line in head.decode("utf-8-sig", "replace").splitlines() if line.strip()[:1] not in "#!"]
+    is_table = (
+        any(map(_ROW_OF_CELLS.match, lines[:3])) and not HEADER_START.match(lines[0].strip()) and b"#Life" not in head
+    )
+    return "table" if is_table or path.suffix.lower() in (".csv", ".tsv") else "pattern"
 
 
 def read_pattern(path: Path, most_cells: int = CELLS) -> Pattern:
@@ -55,6 +62,8 @@ def parse_pattern(text: str, most_cells: int = CELLS) -> Pattern:
         return read_rle(text, start, most_cells)
     if re.fullmatch(PAIR, line) or re.match(r"\s*#Life 1\.06", text):
         return read_coordinates(text, start, most_cells)
+    if not line and _ROW_OF_HASHES.search(text):
+        return read_picture(text, most_cells)
     if not line:
         raise Refusal("it holds no pattern")
     # Without a header, only a count, a `b`, a `$` or a `!` tells RLE from a picture.

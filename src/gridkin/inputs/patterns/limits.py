@@ -5,6 +5,7 @@ from gridkin.limits import SIDE
 
 PATTERN_BYTES = 2**30
 PICTURE_LINES = 2**20  # of plaintext or Life 1.05, whose blocks may lie side by side
+TABLE_LINES = 2**22  # a list of cells has one for each
 TABLE_LINE = 32 * SIDE  # characters; `numpy.savetxt` spends 25 on a cell
 
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from gridkin.errors import Refusal, shown
 from gridkin.inputs.patterns.limits import PICTURE_LINES, check_shape
-from gridkin.inputs.patterns.pattern import Pattern, Setting
+from gridkin.inputs.patterns.pattern import Pattern, Setting, refusal_at
 
 LETTERS = ".O*oX"
 _BLOCK = re.compile(r"#P(?:\s+([-+]?[0-9]{1,30})[\s,]+([-+]?[0-9]{1,30}))?")
+_DOTS_AND_HASHES = re.compile(r"(?m)^[ \t]*+[.#]{2,}+[ \t]*+$")
 
 
 class _Row(NamedTuple):
@@ -20,9 +21,20 @@ class _Row(NamedTuple):
     text: str
 
 
+def _with_hashes_as_cells(text: str) -> str:
+    """`#` starts a comment, but in a picture that has no other live cell, a line of only `#` and `.` is a row."""
+    if not re.search(r"(?m)^[ \t]*+[.O*oX]*[O*oX]", text):
+        return _DOTS_AND_HASHES.sub(lambda row: row[0].replace("#", "O"), text)
+    for row in _DOTS_AND_HASHES.finditer(text):
+        if "#" in row[0] and "." in row[0]:
+            raise refusal_at(text, row.start(), f"{shown(row[0])} may be a comment or a row; write O for a live cell")
+    return text
+
+
 def read_picture(text: str, most_cells: int) -> Pattern:
     if text.count("\n") > PICTURE_LINES:
         raise Refusal(f"it is past the limit of {PICTURE_LINES:,} lines")
+    text = _with_hashes_as_cells(text)
     rows: list[_Row] = []
     comments, y, x, in_blocks = [], 0, 0, False
     for number, line in enumerate(text.split("\n"), 1):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gridkin.errors import Refusal, shown
 from gridkin.inputs.patterns.digits import split_numbers
 from gridkin.inputs.patterns.limits import check_shape
-from gridkin.inputs.patterns.pattern import Live, Pattern, Setting, refusal_at
+from gridkin.inputs.patterns.pattern import Grid, Live, Pattern, Setting, refusal_at
 from gridkin.lattice.geometry import Cell
 from gridkin.limits import SIDE
 
@@ -61,8 +61,18 @@ def read_rle(text: str, start: int, most_cells: int) -> Pattern:
     runs, rows = _live_runs(tokens.rstrip(_DIGITS.encode()), live, most_cells)
     if not closed and rows < frame[0]:
         raise Refusal(f"it has {rows} of its {frame[0]} rows and no closing !, so it seems to be cut short")
-    position = _POSITION.search(comments)
-    return Pattern.drawn(_paint(runs), setting, frame, (int(position[2]), int(position[1])) if position else None)
+    return Pattern.drawn(_paint(runs), setting, frame, _position(comments, frame, setting.grid))
+
+
+def _position(comments: str, declared: Cell, grid: Grid | None) -> Cell | None:
+    """As in Golly, the size in the header is centred, whatever the cells span. With none, they start in the corner."""
+    if given := _POSITION.search(comments):
+        return int(given[2]), int(given[1])
+    if grid is None:
+        return None
+    fits = all(length > 0 and (length <= side or side == 0) for length, side in zip(declared, grid.size, strict=True))
+    height, width = declared if fits else grid.size
+    return -(height // 2), -(width // 2)
 
 
 def _stray_problem(letter: str, rule: str | None, history: bool) -> str:

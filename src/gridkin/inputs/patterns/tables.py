@@ -1,202 +1,187 @@
-"""State codes in CSV, as spreadsheets, pandas, R and NumPy save them."""
+"""A start in a table: a grid of cells, or a list of them. What could be read in two ways is refused."""
 
-import csv
-import itertools
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple, TextIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gridkin.errors import Refusal, shown
-from gridkin.inputs.patterns.arrays import not_a_code
-from gridkin.inputs.patterns.digits import split_numbers
-from gridkin.inputs.patterns.limits import TABLE_LINE, check_shape
-from gridkin.lattice.geometry import State
-from gridkin.limits import SIDE
+from gridkin.errors import Refusal
+from gridkin.inputs.patterns.fields import BLANK, FALSE, NAMED, TRUE, WORD, Codes, Row, Sheet, Values, open_text
+from gridkin.inputs.patterns.forms import SAYS_GRID, CellList, Form, cells_or_grid, counts_on, other_reading
+from gridkin.inputs.patterns.limits import check_shape
+from gridkin.inputs.patterns.pattern import Live
+from gridkin.lattice.geometry import Counts, State
 
-Values = NDArray[np.int32]  # whole numbers, or one of these two:
-_BLANK, _OTHER = -1, -2
-_LARGEST = 2**31 - 1
-_TITLE_LINES = 20
-_FEWEST_LABELS = 4  # 0, 1, 2 is as likely a row of the dilemma as a header
-_LIKE_A_CELL = "[-+.,0-9]+|g[0-9]{9}"
-_NUMBER = re.compile(r"\+?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
+_AXES = {"y": "y", "row": "y", "x": "x", "col": "x", "column": "x"}
+_LIKE_A_CELL = re.compile("[-+.,0-9]+|g[0-9]{9}")
 
 
-class Codes(NamedTuple):
-    """What a table's cells may say."""
-
-    last: int
-    of_name: Callable[[str], int]  # raises ValueError
-    genomes: bool
-
-
-class _Row(NamedTuple):
-    line: int
-    values: Values
-
-
-def read_table(path: Path, codes: Codes, most_cells: int) -> State:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        delimiter = _delimiter([line for _, line in itertools.islice(_lines(file), _TITLE_LINES)])
-        file.seek(0)
-        table, lines, columns = _lattice(*_rows(file, delimiter, codes, most_cells))
-        check_shape(len(lines), len(columns), most_cells)
-        if table.min() == _OTHER or table.max() > codes.last:
-            y, x = np.unravel_index(((table == _OTHER) | (table > codes.last)).argmax(), table.shape)
-            file.seek(0)
-            line = next(line for number, line in _lines(file) if number == lines[y])
-            raise _wrong_cell(lines[y], columns[x], _fields(line, delimiter), codes)
-    return np.maximum(table, 0, out=table).astype(np.min_scalar_type(codes.last))
+def read_table(path: Path, codes: Codes, form: Form, most_cells: int) -> State | Live | CellList:
+    with open_text(path) as file:
+        if form == Form() and file.readline(100).startswith(SAYS_GRID):
+            form = Form("grid", "none")
+        sheet = Sheet(file, codes)
+        header, rows = _split_off_words(sheet, sheet.rows(most_cells))
+        table = _Table(sheet, codes, header, rows)
+        names_axes = {"x", "y"} <= {_AXES.get(word) for word in header} and len(header) < 10
+        if form.table == "cells" or (names_axes and form.table is None):
+            return table.as_list(form, most_cells)
+        return table.as_grid(form, most_cells)
 
 
-def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, a comment, or Excel's `sep=;`."""
-    for number, line in enumerate(iter(partial(file.readline, TABLE_LINE), ""), 1):
-        if len(line) == TABLE_LINE or number > 3 * SIDE:
-            raise Refusal(f"line {number:,}: the table is past the limit of {SIDE:,} cells a side")
-        if line.strip(" \n") and not re.match(r'#(?![A-Z/0]+[!?]|N/A)|"?sep=', line):
-            yield number, line.rstrip("\n")
+def _split_off_words(sheet: Sheet, rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The last line of words above the cells, which may be their header, and the rows under it.
 
-
-def _delimiter(lines: list[str]) -> str:
-    """The first that most lines have. A comma comes late, because it may be a decimal comma between the others."""
-    for mark in "\t;|,":
-        if 2 * sum(mark in line.strip(" ").removesuffix(mark) for line in lines) > len(lines):
-            return mark
-    return next((mark for mark in "\t;|, " if lines and mark in lines[-1].strip()), ",")
-
-
-def _fields(line: str, delimiter: str) -> list[str]:
-    if delimiter == " ":
-        line = line.strip()
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return [line]
-
-
-def _value(field: str, codes: Codes) -> int:
-    text = field.strip()
-    if not text:
-        return _BLANK
-    if _NUMBER.fullmatch(text):
-        number = float(text.replace(",", "."))
-        return int(number) if number.is_integer() and number <= _LARGEST and not _doubt(text, codes) else _OTHER
-    try:
-        return codes.of_name(text.casefold())
-    except ValueError:
-        return _OTHER
-
-
-def _doubt(number: str, codes: Codes) -> str | None:
-    if codes.genomes and re.fullmatch("0[0-9]{8}", number):
-        return f"may be a genome or a state code; write a genome as g{number}"
-    if re.fullmatch("[1-9][0-9]{0,2}[.,][0-9]{3}", number) and int(number[:-4] + number[-3:]) <= codes.last:
-        return "may have a decimal mark or a mark between thousands; write it with neither"
-    return None
-
-
-def _plain_values(line: str, delimiter: str) -> Values | None:
-    """A line of nothing but short numbers, read all at once."""
-    text = (line + delimiter).encode()
-    if delimiter == " " or text.translate(None, b"0123456789" + delimiter.encode()):
-        return None
-    numbers, lengths, _ = split_numbers(text)
-    if numbers.max() > _LARGEST or (numbers[lengths == 9] < 10**8).any():
-        return None
-    numbers[lengths == 0] = _BLANK
-    return numbers.astype(np.int32)
-
-
-def _rows(file: TextIO, delimiter: str, codes: Codes, most_cells: int) -> tuple[Values, list[_Row]]:
-    """The last line of words above the lattice, which may be its header, and the rows under that."""
-    value = lru_cache(maxsize=2**16)(partial(_value, codes=codes))
-    rows: list[_Row] = []
-    words, begun = np.empty(0, np.int32), False
-    for number, line in _lines(file):
-        if (values := _plain_values(line, delimiter)) is None:
-            fields = _fields(line, delimiter)
-            values = np.fromiter(map(value, fields), np.int32, len(fields))
-            if values.max() < 0 and values.min() == _OTHER:
-                if begun or not _is_heading(number, fields):
-                    raise _wrong_cell(number, int(values.argmin()), fields, codes)
-                words, rows = values, []
-                continue
-        begun = begun or values.max() >= 0
-        check_shape(len(rows), len(values) - 1, most_cells)  # a row and a column may yet prove to be labels
-        rows.append(_Row(number, values))
-    if not begun:
+    A line whose words repeat, or that has a number, or as many names of cells as other words, is no title. It is a row
+    with a mistake in it.
+    """
+    header, first = [], 0
+    for index, row in enumerate(rows):
+        if (row.values == BLANK).all():
+            continue
+        if not (row.values == WORD).any():
+            break
+        fields = [field.casefold() for field in sheet.fields(row.line)]
+        words = [field for field in fields if field]
+        names = sum(len(field) > 1 and value != WORD for field, value in zip(fields, row.values, strict=True))
+        if len(set(words)) < len(words) or any(map(_LIKE_A_CELL.fullmatch, words)) or 2 * names >= len(words):
+            break
+        header, first = fields, index + 1
+    if all((row.values == BLANK).all() for row in rows[first:]):
         raise Refusal("it holds no rows of state codes")
-    return words, rows
+    return header, rows[first:]
 
 
-def _is_heading(number: int, fields: list[str]) -> bool:
-    """A title or a header. Words that repeat, or that look like cells, are a row that was written wrongly."""
-    words = [field.strip().casefold() for field in fields if field.strip()]
-    if len(words) < 10 and any(axes <= set(words) for axes in ({"x", "y"}, {"row", "col"}, {"row", "column"})):
-        raise Refusal(f"line {number}: this is a list of cells; give a table with a row for each row of the lattice")
-    return len(set(words)) == len(words) and not any(re.fullmatch(_LIKE_A_CELL, word) for word in words)
-
-
-def _counts_up(values: Values) -> bool:
-    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-
-def _rectangle(rows: list[_Row]) -> Values:
+def _rectangle(rows: list[Row]) -> Values:
     """A line may end in spare delimiters, but one that is short has lost cells, and nothing says which."""
-    first = next(row for row in rows if row.values.max() >= 0)
-    width = len(first.values)
-    needed = 1 + int(np.flatnonzero(first.values != _BLANK)[-1])
-    table = np.full((len(rows), width), _BLANK, np.int32)
+    first = next(row for row in rows if (row.values != BLANK).any())
+    width, needed = len(first.values), 1 + int(np.flatnonzero(first.values != BLANK)[-1])
+    table = np.full((len(rows), width), BLANK, np.result_type(*{row.values.dtype for row in rows}))
     for y, row in enumerate(rows):
-        if (row.values[width:] != _BLANK).any() or (len(row.values) < needed and row.values.max() >= 0):
+        if (row.values[width:] != BLANK).any() or (len(row.values) < needed and (row.values != BLANK).any()):
             raise Refusal(f"line {row.line} has {len(row.values)} cells, but line {first.line} has {width}")
         table[y, : len(row.values)] = row.values[:width]
     return table
 
 
-def _lattice(words: Values, rows: list[_Row]) -> tuple[Values, list[int], list[int]]:
-    """The table without its labels and margins, with the line of each row and the index of each column."""
-    table = _rectangle(rows)
-    lines, columns = np.array([row.line for row in rows]), np.arange(table.shape[1])
-    written = table != _BLANK
-    ys, xs = written.any(axis=1), written.any(axis=0)
-    if headed := len(words) == len(xs) and np.count_nonzero(words == _OTHER) > 1:
-        xs |= words == _OTHER
-    inner = table if ys.all() and xs.all() else table[ys][:, xs]
+class _Table:
+    """The values of a sheet's rows. Labels and margins are dropped, and each value keeps its line and column."""
 
-    corner = bool(inner[0, 0] < 0 and _counts_up(inner[0, 1:]) and _counts_up(inner[1:, 0]))
-    has_header = int(corner or (len(inner) > 1 and inner.shape[1] >= _FEWEST_LABELS and _counts_up(inner[0])))
-    column = inner[has_header:, 0]
-    sure = len(column) >= _FEWEST_LABELS or (headed and words[xs][0] == _BLANK)
-    has_index = int(corner or (inner.shape[1] > 1 and sure and _counts_up(column)))
-    body = inner[has_header:, has_index:]
+    def __init__(self, sheet: Sheet, codes: Codes, header: list[str], rows: list[Row]) -> None:
+        self._sheet, self._codes, self._values = sheet, codes, _rectangle(rows)
+        self._lines, self._columns = np.array([row.line for row in rows]), np.arange(self._values.shape[1])
+        self._header = header if sum(map(bool, header)) > 1 else []  # one word is a title
 
-    # Where empty cells are left blank, or may be, blank rows and columns are part of the drawing.
-    if (body == _BLANK).any() or 0 < body.min() == body.max():
-        top, left = (int(ys.argmax()) + 1) * has_header, (int(xs.argmax()) + 1) * has_index
-        return table[top:, left:], lines[top:].tolist(), columns[left:].tolist()
-    if body.min() > 0:
-        for name, used, numbers in (("line", ys, lines), ("column", xs, columns + 1)):
-            if len(gaps := np.flatnonzero(np.diff(np.flatnonzero(used)) > 1)):
-                where = numbers[np.flatnonzero(used)[gaps[0]] + 1]
+    def _keep(self, rows: slice | Counts, columns: slice | Counts) -> None:
+        self._values = self._values[rows][:, columns]
+        self._lines, self._columns = self._lines[rows], self._columns[columns]
+
+    def _refuse_any(self, wrong: Live) -> None:
+        if wrong.any():
+            y, x = np.unravel_index(wrong.argmax(), wrong.shape)
+            raise self._sheet.wrong_cell(int(self._lines[y]), int(self._columns[x]))
+
+    def _written(self) -> tuple[Counts, Counts]:
+        """The rows and the columns that are not blank. A column with a header is not."""
+        written = self._values != BLANK
+        headed = [column < len(self._header) and bool(self._header[column]) for column in self._columns]
+        return np.flatnonzero(written.any(axis=1)), np.flatnonzero(written.any(axis=0) | headed)
+
+    def _drop_labels(self, form: Form) -> None:
+        """With no key, labels are known only by their corner, as pandas and R write them."""
+        rows, columns = self._written()
+        first_row, first_column = self._values[rows[0], columns], self._values[rows, columns[0]]
+        if form.labels is not None:
+            top, left = form.labels in ("top", "both") and not self._header, form.labels in ("left", "both")
+        elif self._header:
+            top, left = (
+                False,
+                columns[0] < len(self._header) and not self._header[columns[0]] and counts_on(first_column),
+            )
+        else:
+            has_corner = first_row[0] in (BLANK, WORD) and len(first_row) > 3
+            top = left = has_corner and counts_on(first_row[1:]) and counts_on(first_column[1:])
+            if top and first_column[1] > first_column[2]:
+                raise Refusal("its rows are numbered upwards; set initial.labels: both to take them as they are shown")
+        self._keep(slice(rows[0] + 1 if top else 0, None), slice(columns[0] + 1 if left else 0, None))
+        if not (self._values != BLANK).any():
+            raise Refusal("it holds no cells besides its labels")
+
+    def _drop_margins(self) -> None:
+        """Where empty cells are left blank, blank rows and columns are cells too. Otherwise they are not."""
+        rows, columns = self._written()
+        if len(rows) == len(self._lines) and len(columns) == len(self._columns):
+            return
+        inner = self._values[rows][:, columns]
+        spells_empty = bool(np.isin(inner, (0, NAMED, FALSE)).any())
+        if (inner == BLANK).any() or (inner.min() == inner.max() and not spells_empty):
+            return
+        for name, used, numbers in (("line", rows, self._lines), ("column", columns, self._columns + 1)):
+            if len(gaps := np.flatnonzero(np.diff(used) > 1)) and not spells_empty:
+                where = numbers[used[gaps[0]] + 1]
                 raise Refusal(f"{name} {where} is blank; delete it, or fill it with 0 if its cells are empty")
-    return body, lines[ys][has_header:].tolist(), columns[xs][has_index:].tolist()
+        self._keep(rows, columns)
 
+    def _states(self) -> State | Live:
+        """TRUE and FALSE are a pattern's live and dead cells."""
+        values = self._values
+        if (values <= FALSE).any():
+            self._refuse_any(~np.isin(values, (TRUE, FALSE, BLANK)))
+            live: Live = values == TRUE
+            return live
+        codes = values % NAMED * (values >= 0) if values.max() >= NAMED else np.maximum(values, 0)
+        self._refuse_any((values == WORD) | (codes > self._codes.last))
+        return codes.astype(np.min_scalar_type(self._codes.last))
 
-def _wrong_cell(line: int, column: int, fields: list[str], codes: Codes) -> Refusal:
-    text = fields[column].strip()
-    problem = f"{shown(text)} {doubt}" if (doubt := _doubt(text, codes)) else not_a_code(shown(text), codes.last)
-    if codes.genomes and re.fullmatch("[1-9][0-9]{8}", text):
-        problem += f"; write a genome as g{text}"
-    if codes.genomes and re.fullmatch("[gG][0-9]+", text):
-        try:
-            codes.of_name(text)
-        except ValueError as error:
-            problem = str(error)
-    return Refusal(f"line {line}, column {column + 1}: {problem}")
+    def _numbers(self) -> Values:
+        """Those that are written as numbers, with 0 for the others."""
+        return np.where(self._values < NAMED, self._values, 0) if self._values.max() >= NAMED else self._values
+
+    def as_grid(self, form: Form, most_cells: int) -> State | Live:
+        self._drop_labels(form)
+        self._drop_margins()
+        check_shape(len(self._lines), len(self._columns), most_cells)
+        doubt = other_reading(self._numbers(), self._codes.kinds) if form == Form() else None
+        # Labels are a likelier cause than a wrong cell, and any other doubt is a less likely one.
+        if doubt and "initial.labels" in doubt and not (self._values == WORD).any():
+            raise Refusal(doubt)
+        states = self._states()
+        if doubt:
+            raise Refusal(doubt)
+        return states
+
+    def _list_columns(self) -> list[int]:
+        """Those of y, of x, and of the state if there is one."""
+        columns: list[int] = self._written()[1].tolist()
+        if not self._header:
+            if len(columns) not in (2, 3):
+                raise Refusal(
+                    f"a list of cells has the columns y, x and perhaps the state, and this has {len(columns)}"
+                )
+            return columns
+        names = {
+            column: _AXES.get(word, word) for column, word in enumerate(self._header) if word and column in columns
+        }
+        axes = [column for axis in "yx" for column, name in names.items() if name == axis]
+        if len(axes) != 2 or names[axes[0]] == names[axes[1]] or len(names) > 3:
+            raise Refusal(
+                "name the columns of a list of cells y (downwards) and x, and keep at most one more, the state"
+            )
+        return [*axes, *(column for column in names if column not in axes)]
+
+    def as_list(self, form: Form, most_cells: int) -> State | Live | CellList:
+        if form.labels not in (None, "none", "top"):
+            raise Refusal("initial.labels: a list of cells has no labels on its left")
+        self._keep(self._written()[0], np.array(self._list_columns()))
+        if len(wrong := np.argwhere((self._values[:, :2] < 0) | (self._values[:, :2] >= NAMED))):
+            line, column = self._lines[wrong[0, 0]], self._columns[wrong[0, 1]] + 1
+            raise Refusal(f"line {line}, column {column}: a cell's y and x are whole numbers, from 0 at the top left")
+        ys, xs = self._values[:, :2].T.astype(np.int64)
+        check_shape(int(ys.max()) + 1, int(xs.max()) + 1, most_cells)
+        if self._values.shape[1] == 2:
+            return cells_or_grid(ys, xs, np.ones(len(ys), np.bool_))
+        self._keep(slice(None), slice(2, None))
+        states = self._states()[:, 0]
+        if (largest := int(self._numbers().max())) >= self._codes.kinds and form.table is None:
+            raise Refusal(f"{largest} may be a state code or another number; set initial.table: cells if it is a code")
+        return cells_or_grid(ys, xs, states)

@@ -17,7 +17,19 @@ from numpy.typing import NDArray
 from gridkin.lattice import slabs
 from gridkin.lattice.compiled import inline, kernel
 from gridkin.lattice.geometry import Counts, State
-from gridkin.lattice.vectors import add_saturating, is_zero, load, look_up, maximum, minimum, select, store, total
+from gridkin.lattice.vectors import (
+    add_saturating,
+    byte_shuffle,
+    is_zero,
+    load,
+    look_up,
+    look_up_pairs,
+    maximum,
+    minimum,
+    select,
+    store,
+    total,
+)
 from gridkin.models.base import Stepper
 from gridkin.models.dilemma.game import COOPERATOR, DEFECTOR, EMPTY, PER_KIND, Game
 
@@ -27,6 +39,8 @@ BAND, BAND_WITH_GAPS = 20, 15  # rows; with empty cells, as many as half a byte 
 PAGES, FIRST_COOPERATOR = 6, 48
 # Rows of the table, each of 16 entries given twice. The pages of ranks come first.
 OFFSETS, FULL_COOPERATOR, FULL_DEFECTOR, LAST_STRIP, OTHER_STRIPS = range(PAGES, PAGES + 5)
+HAS_SHUFFLE = byte_shuffle() is not None
+PAIRS = OTHER_STRIPS + 1  # without one, the rows from here hold the ranks for every pair of sums
 
 
 @inline
@@ -38,6 +52,12 @@ def _rank_with_gaps(table: Bytes, cell: Any, sums: Any) -> Any:
     for page in range(1, PAGES):
         rank = select(index > 16 * page - 1, look_up(load(table, page * LANES), entry), rank)
     return select(cell == MISSING, 0, rank)
+
+
+@inline
+def _rank_by_pairs(table: Bytes, cell: Any, sums: Any) -> Any:
+    """The same for any cells, with no instruction for tables. A cooperator's sum is inverted; a gap is 255."""
+    return look_up_pairs(table, PAIRS * LANES, (sums ^ (cell == 1)) | (cell == MISSING))
 
 
 @inline
@@ -61,7 +81,9 @@ def _rank_rows(
                 sums, above = above + level + below, level
             else:
                 sums, above = above + level + under, cell
-            if is_zero(sums & 0xF0):
+            if not HAS_SHUFFLE:
+                rank = _rank_by_pairs(table, cell, sums)
+            elif is_zero(sums & 0xF0):
                 rank = select(cell == 0, look_up(defector, sums), look_up(cooperator, sums))
             else:
                 rank = _rank_with_gaps(table, cell, sums)
@@ -206,30 +228,35 @@ def _tallies(counts: Counts, cells: int, cooperators: int, empty: int) -> tuple[
 
 
 @cache
-def _places(neighbours: int) -> tuple[NDArray[np.int8], Counts, Counts]:
-    """The entries of `OFFSETS`; then the places of all ranks among the entries, and the situation of each."""
+def _places(neighbours: int) -> tuple[NDArray[np.int8], Counts, Counts, Counts]:
+    """The entries of `OFFSETS`; then for each rank, its place in the pages, its place by sum, and its situation."""
     offsets = np.cumsum([0, *range(neighbours + 1, 1, -1)], dtype=np.int8)
-    places, situations = [], []
+    places, by_sum, situations = [], [], []
     for missing, offset in enumerate(offsets.tolist()):
         for cooperators in range(neighbours - missing + 1):
             around = 9 * cooperators + neighbours - missing - cooperators
             places += [offset + cooperators, FIRST_COOPERATOR + offset + cooperators]
+            by_sum += [MISSING * missing + cooperators, 255 - (MISSING * missing + cooperators + 1)]
             situations += [PER_KIND * DEFECTOR + around, PER_KIND * COOPERATOR + around]
-    return offsets, np.array(places), np.array(situations)
+    return offsets, np.array(places), np.array(by_sum), np.array(situations)
 
 
 @lru_cache(maxsize=32)
 def _table(game: Game, width: int) -> Bytes:
     """A defector's rank is at `OFFSETS[missing] + cooperators`, and a cooperator's is `FIRST_COOPERATOR` further."""
-    offsets, places, situations = _places(game.neighbours)
+    offsets, places, by_sum, situations = _places(game.neighbours)
     entries = np.zeros(16 * (FULL_DEFECTOR + 1), np.int8)
     entries[places] = game.ranks[situations]
     entries[16 * OFFSETS :][: len(offsets)] = offsets
     entries[16 * FULL_DEFECTOR :][:9] = entries[:9]
     entries[16 * FULL_COOPERATOR + 1 :][:9] = entries[FIRST_COOPERATOR:][:9]
-    table = slabs.aligned(OTHER_STRIPS + 1, LANES, np.uint8)
+    table = slabs.aligned(PAIRS if HAS_SHUFFLE else PAIRS + 2 * 256**2 // LANES, LANES, np.uint8)
     table[:LAST_STRIP] = np.tile(entries.reshape(-1, 16), 2).view(np.uint8)
     table[LAST_STRIP, : (width - 1) % LANES + 1] = table[OTHER_STRIPS] = 0xFF
+    if not HAS_SHUFFLE:
+        ranks = np.zeros(256, np.uint16)
+        ranks[by_sum] = game.ranks[situations].view(np.uint8)
+        table[PAIRS:].view(np.uint16).reshape(256, 256)[:] = ranks[:, None] << 8 | ranks
     return table
 
 

@@ -13,6 +13,16 @@ from gridkin.models.common_keys import Block, Boundary, Scenario, Size, Start
 
 GENES = 9
 CONWAY = "B3/S23"
+_NAMED_RULES = {  # those that Golly's help names
+    **dict.fromkeys(("LIFE", "CONWAY", "CONWAYSLIFE", "GAMEOFLIFE", "CONWAYSGAMEOFLIFE"), CONWAY),
+    "HIGHLIFE": "B36/S23",
+    "DAYANDNIGHT": "B3678/S34678",
+    "DIAMOEBA": "B35678/S5678",
+    "SEEDS": "B2/S",
+    "SERVIETTES": "B234/S",
+    "PERSIANRUG": "B234/S",
+    "LONGLIFE": "B345/S5",
+}
 
 
 def read_genome(value: object) -> str:
@@ -26,10 +36,10 @@ def read_genome(value: object) -> str:
 
 
 def read_rule(value: object) -> str:
-    """A Life-like rule as `B3/S23`, from that, `b3s23`, `S23/B3`, the older `23/3`, or `Life`."""
+    """A Life-like rule as `B3/S23`, from that, `b3s23`, `S23/B3`, the older `23/3`, or a name."""
     text = re.sub(r"\s", "", str(value)).upper()
-    if text in ("LIFE", "CONWAY"):
-        return CONWAY
+    if named := _NAMED_RULES.get(re.sub("[-_'’]", "", text.replace("&", "AND"))):
+        return named
     for form in ("B(?P<b>[0-8]*)/?S(?P<s>[0-8]*)", "S(?P<s>[0-8]*)/?B(?P<b>[0-8]*)", "(?P<s>[0-8]*)/(?P<b>[0-8]*)"):
         if match := re.fullmatch(form, text):
             if "0" in match["b"]:

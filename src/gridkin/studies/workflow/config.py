@@ -8,7 +8,7 @@ from gridkin.inputs.keys import Section
 from gridkin.inputs.numbers import Natural
 from gridkin.studies.folders import check_nothing_foreign
 from gridkin.studies.plan import Plan, plan_study
-from gridkin.studies.study import Request, find_studies
+from gridkin.studies.study import Request, check_utf8, find_studies
 
 
 class Config(Section):
@@ -31,6 +31,7 @@ class Config(Section):
 
     def absolute(self) -> Self:
         """The same, from any working directory."""
+        check_utf8(Path(self.out).absolute())
         studies = tuple(map(str, find_studies(self.studies).values()))
         return self.model_copy(update={"studies": studies, "out": str(Path(self.out).absolute())})
 

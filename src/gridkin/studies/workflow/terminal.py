@@ -30,13 +30,15 @@ def results(plans: Mapping[str, Plan], out: Path) -> Iterator[str]:
     for name, plan in plans.items():
         with suppress(OSError, ValueError):
             if (findings := Findings.of(out / name)).plan == plan.digest:
-                finished[name] = findings.claims
-    for name, claims in finished.items():
+                finished[name] = findings
+    for name, findings in finished.items():
+        claims = findings.claims
         yield f"{name}: {in_brief(claims) or 'finished'}; the figure is {out / name / 'figure.png'}"
+        yield from (f"  warning: {warning}" for warning in findings.warnings)
         in_doubt = [claim for claim in claims if claim.verdict in ("inconclusive", "failed")]
         for claim in claims if len(plans) == 1 and len(claims) <= _MOST_CLAIMS else in_doubt[:_MOST_CLAIMS]:
             yield f"  {claim.verdict}: {claim.claim} Measured: {claim.result}"
-    if len(finished) > 1 and (summary := headline([claim for claims in finished.values() for claim in claims])):
+    if len(finished) > 1 and (summary := headline([claim for found in finished.values() for claim in found.claims])):
         yield summary
     if len(finished) == len(plans):
         yield f"The report is {out / 'report.html'}"

@@ -1,0 +1,140 @@
+"""A table's text as rows of numbers. What the rows mean is for `tables.py` to say."""
+
+import csv
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridkin.errors import Refusal, shown
+from gridkin.inputs.patterns.arrays import not_a_code
+from gridkin.inputs.patterns.digits import split_numbers
+from gridkin.inputs.patterns.limits import TABLE_LINE, TABLE_LINES, check_shape
+from gridkin.limits import SIDE
+
+Values = NDArray[np.int64]
+# A field's value is the whole number that it spells, or one of these. A name is `NAMED` plus its state code.
+BLANK, WORD, FALSE, TRUE, NAMED = -1, -2, -3, -4, 2**40
+_LINES_TO_SAMPLE = 20
+_NUMBER = re.compile(r"\+?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
+# Not `#,#,,`, whose signs are cells, nor a spreadsheet's `#N/A` or `#DIV/0!`.
+_COMMENT = re.compile(r'"?(#(?![,;|\t]|[A-Z/0]+[!?]|N/A)|sep=)')
+
+
+class Codes(NamedTuple):
+    """What a table's cells may say."""
+
+    last: int
+    kinds: int  # the codes below this are kinds of cell, such as empty and alive; the others are genomes
+    of_name: Callable[[str], int]  # raises ValueError
+
+
+class Row(NamedTuple):
+    line: int
+    values: Values | NDArray[np.int32]
+
+
+def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
+    file.seek(0)
+    for number, line in enumerate(iter(partial(file.readline, TABLE_LINE), ""), 1):
+        if len(line) == TABLE_LINE:
+            raise Refusal(f"line {number:,}: the table is past the limit of {SIDE:,} cells a side")
+        if number > TABLE_LINES:
+            raise Refusal(f"it is past the limit of {TABLE_LINES:,} lines; use a .npy")
+        if line.strip(" \n") and not _COMMENT.match(line):
+            yield number, line.rstrip("\n")
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The first that most lines have. A comma comes late, because it may be a decimal comma between the others."""
+    for mark in "\t;|,":
+        if 2 * sum(mark in line.strip(" ").removesuffix(mark) for line in lines) > len(lines):
+            return mark
+    return next((mark for mark in "\t;|, " if lines and mark in lines[-1].strip()), "")
+
+
+def _doubt(number: str, codes: Codes) -> str | None:
+    if codes.last >= codes.kinds and re.fullmatch("0[0-9]{8}", number):
+        return f"may be a genome or a state code; write a genome as g{number}"
+    if re.fullmatch("[1-9][0-9]{0,2}[.,][0-9]{3}", number) and int(number[:-4] + number[-3:]) <= codes.last:
+        return "may have a decimal mark or a mark between thousands; write it with neither"
+    return None
+
+
+def _value(field: str, codes: Codes) -> int:
+    if not (text := field.strip().casefold()):
+        return BLANK
+    if _NUMBER.fullmatch(text):
+        number = float(text.replace(",", "."))
+        return int(number) if number.is_integer() and number < 2**31 and not _doubt(text, codes) else WORD
+    if text in ("true", "false"):
+        return TRUE if text == "true" else FALSE
+    try:
+        return NAMED + codes.of_name(text)
+    except ValueError:
+        return WORD
+
+
+class Sheet:
+    """An open table. With no delimiter, as in `01110`, each character is a field."""
+
+    def __init__(self, file: TextIO, codes: Codes) -> None:
+        self._file, self._codes = file, codes
+        self._delimiter = _delimiter([line for _, line in itertools.islice(_lines(file), _LINES_TO_SAMPLE)])
+
+    def _split(self, line: str) -> list[str]:
+        if not self._delimiter:
+            return list(line.strip()) if len(line.split()) == 1 else [line]
+        try:
+            text = line.strip() if self._delimiter == " " else line
+            return next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=True))
+        except csv.Error:
+            return [line]
+
+    def _plain_values(self, line: str) -> NDArray[np.int32] | None:
+        """A long line of nothing but short numbers, read all at once."""
+        text, delimiter = (line + self._delimiter).encode(), self._delimiter.strip(" ").encode()
+        if len(line) < 50 or not delimiter or text.translate(None, b"0123456789" + delimiter):
+            return None
+        numbers, lengths, _ = split_numbers(text)
+        if numbers.max() >= 2**31 or (numbers[lengths == 9] < 10**8).any():
+            return None
+        numbers[lengths == 0] = BLANK
+        return numbers.astype(np.int32)
+
+    def rows(self, most_cells: int) -> list[Row]:
+        value, rows, fields = lru_cache(maxsize=2**16)(partial(_value, codes=self._codes)), [], 0
+        for number, line in _lines(self._file):
+            plain = self._plain_values(line)
+            rows.append(Row(number, np.array([*map(value, self._split(line))], np.int64) if plain is None else plain))
+            # A list of cells takes three fields for each, and a grid may have labels.
+            fields += len(rows[-1].values)
+            check_shape(1, len(rows[-1].values) - 1, most_cells)
+            if fields > 4 * most_cells + SIDE:
+                raise Refusal(f"it is past the limit of {most_cells:,} cells")
+        return rows
+
+    def fields(self, line: int) -> list[str]:
+        return [field.strip() for field in self._split(next(t for number, t in _lines(self._file) if number == line))]
+
+    def wrong_cell(self, line: int, column: int) -> Refusal:
+        text, codes = self.fields(line)[column], self._codes
+        problem = f"{shown(text)} {doubt}" if (doubt := _doubt(text, codes)) else not_a_code(shown(text), codes.last)
+        if codes.last >= codes.kinds and re.fullmatch("[1-9][0-9]{8}", text):
+            problem += f"; write a genome as g{text}"
+        if codes.last >= codes.kinds and re.fullmatch("[gG][0-9]+", text):
+            try:
+                codes.of_name(text)
+            except ValueError as error:
+                problem = str(error)
+        return Refusal(f"line {line}, column {column + 1}: {problem}")
+
+
+def open_text(path: Path) -> TextIO:
+    """Only titles and comments hold anything but ASCII, so a letter in another encoding does no harm."""
+    return path.open(encoding="utf-8-sig", errors="replace")
