@@ -12,7 +12,7 @@ all: .venv/ready
 test: .venv/ready
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
-# What takes too long for every change: every study, and each of their claims under wrong rules.
+# What takes too long for every change: every study, their claims under wrong rules, ARM, and the lowest versions.
 test-slow: .venv/ready
 	$(BIN)/pytest --numprocesses auto -m slow
 

@@ -6,7 +6,7 @@ from gridkin.studies.folders import DIGEST, FINDINGS, PLAN
 from gridkin.studies.plan import BATCH
 from gridkin.studies.workflow.rules import Studies, source_digest
 
-min_version("9.0")
+min_version("9.4")
 
 STUDIES = Studies(config, on_cluster_node=workflow.remote_exec)
 

@@ -12,7 +12,6 @@ dependencies:
       - argparse-dataclass==2.0.0
       - attrs==26.2.0
       - certifi==2026.10.19.post1
-      - cftime==1.6.7
       - charset-normalizer==3.5.3
       - click==8.5.1
       - colorama==0.4.6 ; sys_platform == 'win32'
@@ -50,7 +49,6 @@ dependencies:
       - mdurl==0.1.2
       - narwhals==2.31.0
       - nbformat==5.11.1
-      - netcdf4==1.7.6
       - numba==0.68.1
       - numpy==2.4.6 ; python_full_version < '3.12'
       - numpy==2.5.5 ; python_full_version >= '3.12'
@@ -77,6 +75,7 @@ dependencies:
       - rich==15.0.0
       - rpds-py==2026.9.1 ; python_full_version < '3.12'
       - rpds-py==2026.12.2 ; python_full_version >= '3.12'
+      - ruamel-yaml==0.19.1
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'
       - shellingham==1.5.4

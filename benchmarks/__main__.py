@@ -1,4 +1,4 @@
-"""`make benchmark`, or `python -m benchmarks [baselines] [variants] [commands] [studies] [dashboard]`."""
+"""`make benchmark`, or `python -m benchmarks [baselines] [variants] [processors] [commands] [studies] [dashboard]`."""
 
 import subprocess
 import sys
@@ -6,10 +6,16 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.commands import commands, studies
-from benchmarks.kernels import against_baselines, variants
+from benchmarks.kernels import against_baselines, processors, variants
 
 # The commands come first: a child's peak memory is never less than its parent's when it starts.
-TABLES = {"commands": commands, "studies": studies, "baselines": against_baselines, "variants": variants}
+TABLES = {
+    "commands": commands,
+    "studies": studies,
+    "baselines": against_baselines,
+    "variants": variants,
+    "processors": processors,
+}
 
 for name in sys.argv[1:] or [*TABLES, "dashboard"]:
     print(f"\n## {name.capitalize()}\n", flush=True)

@@ -33,6 +33,11 @@ AGAINST_C: dict[str, tuple[dict[str, Any], float, dict[int, int]]] = {
     "fermi": (FERMI, 1.5e8, {200: 2, 1000: 2, 1024: 2}),
     "genomes": (GENOMES, 9e7, {256: 4, 1000: 3, 1024: 3}),
 }
+PROCESSORS = {
+    "This processor": (),
+    "x86 with SSSE3 and no AVX2": ("NUMBA_CPU_NAME=core2", "NUMBA_CPU_FEATURES=+ssse3"),
+    "x86 with neither": ("NUMBA_CPU_NAME=generic",),
+}
 _IN_MOTION = 1000  # generations: none of these settles sooner, and so none ends early
 VARIANTS: dict[str, dict[str, Any]] = {
     "`best`, fixed edges": BEST | {"boundary": "fixed"},
@@ -169,3 +174,18 @@ def variants(folder: Path) -> Iterator[str]:
                 wanted = max(10, round(_ours(keys, size, min(_IN_MOTION, 10**8 // size**2)) / size**2 / 2))
                 rates.append(_rate(_ours(keys, size, min(wanted, _IN_MOTION), max(1, wanted // _IN_MOTION))))
             yield f"| {name} | {' | '.join(rates)} |"
+
+
+def best_rates() -> list[float]:
+    """For `processors`, in a process of its own, because numba chooses its processor once."""
+    _ours(BEST, 30, 1)
+    return _in_turn(*(partial(_ours, BEST, size, _IN_MOTION, 10**6 // size**2) for size in (200, 1000)))
+
+
+def processors(folder: Path) -> Iterator[str]:
+    yield "| Compiled for | 200² | 1000² |\n|---|---|---|"
+    script = (sys.executable, "-c", "from benchmarks.kernels import best_rates; print(*best_rates())")
+    with one_core():
+        for name, settings in PROCESSORS.items():
+            rates = output_of("env", *settings, *script).split()
+            yield f"| {name} | {' | '.join(_rate(float(rate)) for rate in rates)} |"

@@ -123,8 +123,9 @@ def test_what_can_be_read_in_two_ways_is_refused_until_the_key_that_it_names_is_
     "content", [INPUTS / "coordinate_pairs.csv", np.array([[1, 2], [2, 3], [3, 1], [3, 2], [3, 3]])]
 )
 def test_listed_cells_lie_where_they_say(start, content):
-    with pytest.raises(Refusal, match="a grid or a list of cells"):
-        start(content, size=10)
+    for model in ("life", "dilemma"):
+        with pytest.raises(Refusal, match="a grid or a list of cells"):
+            start(content, size=10, model=model)
     with pytest.raises(Refusal, match="give a size"):
         start(content, initial={"table": "cells"})
     glider = np.array([[1, 2], [2, 3], [3, 1], [3, 2], [3, 3]])

@@ -1,6 +1,7 @@
 """Reading and planning a study, which runs nothing."""
 
 import json
+import re
 from fractions import Fraction
 
 import jsonschema
@@ -68,6 +69,7 @@ def test_a_range_is_exact_and_gives_the_runs_that_a_list_gives(tmp_path):
         ("1e-1 + r*3", "1"),
         ("1/3*r", "1/10"),
         ("2", "2"),
+        ("1 + 2r", "8/5"),
     ],
 )
 def test_keys_move_together_exactly(formula, value):
@@ -82,7 +84,7 @@ def test_a_formula_is_refused_or_means_what_python_would(formula):
         setting = read_axis("r", {"values": [3], "set": {"key": formula}}).setting(0)
     except gridkin.Refusal:
         return
-    expected = eval(formula.strip(), {"r": 3})
+    expected = eval(re.sub(r"([\d.]) *r", r"\1*r", formula.strip()), {"r": 3})
     assert float(setting.changes["key"]) == pytest.approx(expected, abs=1e-11, rel=1e-11)
 
 
@@ -168,7 +170,7 @@ def test_another_seed_reaches_every_sweep(tmp_path):
         (BASE + "vary: {payoff.T: {from: 1, to: 2, stepp: 1}}", "did you mean 'step'"),
         (BASE + "vary: {payoff.T: {from: 2, to: 1}}", "never lead"),
         (BASE + "vary: {payoff.T: {from: 1, to: 2, step: 1e-9}}", "limit"),
-        (BASE + "vary: {r: {values: [1], set: {payoff.T: 2r}}}", "not a formula in r"),
+        (BASE + "vary: {r: {values: [1], set: {payoff.T: 2x}}}", "not a formula in r"),
         (BASE + "vary: {r: {values: [1], set: {payoff.T: exit(r)}}}", "not a formula in r"),
         (BASE + "vary: {r: {values: [1, 0], set: {payoff.T: 1/r}}}", "has no value at r = 0"),
         (BASE + "vary: {r: {values: [9], set: {payoff.T: r**r**r**r}}}", "too large"),

@@ -247,6 +247,15 @@ def test_a_failed_job_gives_its_cause_and_its_log_and_the_others_go_on(tmp_path,
     assert "Error in rule simulate" in cli("reproduce", "bad.yaml", "--verbose", cwd=tmp_path, status=1).stderr
 
 
+def test_a_report_that_was_not_made_is_not_announced(tmp_path, cli):
+    (tmp_path / "s.yaml").write_text("scenario: {model: dilemma, generations: 5}")
+    (tmp_path / "results/s/runs.csv/in the way").mkdir(parents=True)
+    done = cli("reproduce", "s.yaml", "--force", cwd=tmp_path, status=1)
+    assert "s: finished" in done.stdout
+    assert not (tmp_path / "results/report.html").exists()
+    assert "report.html" not in done.stdout
+
+
 def test_a_terminal_gets_a_bar_of_runs_with_the_time_left(tmp_path):
     (tmp_path / "s.yaml").write_text("scenario: {model: dilemma, size: 50, generations: 100}\nreplicates: 600")
     ours, theirs = pty.openpty()

@@ -115,4 +115,5 @@ def headline(claims: list[Claim]) -> str:
     read = sum(claim.source == "read" for claim in tests)
     known = f"{read} read in the source itself, {len(tests) - read} from an abstract or second-hand"
     text = f"Of {len(claims)} claims, {len(tests)} test what a source says ({known}): {in_brief(tests)}."
-    return f"{text} The other {len(others)} are not counted as such tests: {in_brief(others)}." if others else text
+    rest = "one is not counted as such a test" if len(others) == 1 else f"{len(others)} are not counted as such tests"
+    return f"{text} The other {rest}: {in_brief(others)}." if others else text

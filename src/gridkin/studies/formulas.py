@@ -46,7 +46,9 @@ def _compile(node: ast.expr, source: str) -> Formula:
 
 
 def read_formula(name: str, typed: object) -> Formula:
-    source = re.sub(rf"(?<![\w.]){re.escape(name)}(?!\w)", _QUANTITY, str(typed).strip())
+    factor = rf"(?![eE][-+]?\d){re.escape(name)}(?!\w)"  # not the exponent of 1e-3
+    source = re.sub(rf"(?<![\w.])([\d.]+) *(?={factor})", r"\1*", str(typed).strip())  # 2r is 2*r
+    source = re.sub(rf"(?<![\w.]){re.escape(name)}(?!\w)", _QUANTITY, source)
     source = source.replace("−", "-").replace("×", "*").replace("^", "**")
     try:
         if len(str(typed)) > _LONGEST:

@@ -7,7 +7,15 @@ import numpy as np
 
 from gridkin.errors import Refusal
 from gridkin.inputs.patterns.fields import BLANK, FALSE, NAMED, TRUE, WORD, Codes, Row, Sheet, Values, open_text
-from gridkin.inputs.patterns.forms import SAYS_GRID, CellList, Form, cells_or_grid, counts_on, other_reading
+from gridkin.inputs.patterns.forms import (
+    GRID_OR_LIST,
+    SAYS_GRID,
+    CellList,
+    Form,
+    cells_or_grid,
+    counts_on,
+    other_reading,
+)
 from gridkin.inputs.patterns.limits import check_shape
 from gridkin.inputs.patterns.pattern import Live
 from gridkin.lattice.geometry import Counts, State
@@ -142,8 +150,8 @@ class _Table:
         self._drop_margins()
         check_shape(len(self._lines), len(self._columns), most_cells)
         doubt = other_reading(self._numbers(), self._codes.kinds) if form == Form() else None
-        # Labels are a likelier cause than a wrong cell, and any other doubt is a less likely one.
-        if doubt and "initial.labels" in doubt and not (self._values == WORD).any():
+        # Labels or a list are a likelier cause than a wrong cell, and any other doubt is a less likely one.
+        if doubt and ("initial.labels" in doubt or doubt == GRID_OR_LIST) and not (self._values == WORD).any():
             raise Refusal(doubt)
         states = self._states()
         if doubt:

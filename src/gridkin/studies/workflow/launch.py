@@ -114,11 +114,11 @@ def launch(given: Config, *, cores: int, slurm: bool, verbose: bool, options: li
     if number := processes.stop_signal():
         return 128 + number
 
-    failures = list(terminal.failed_jobs(errors, out))
+    failures = terminal.failed_jobs(errors, out)
     if not succeeded and not failures:
         raise Refusal(terminal.workflow_error(errors))
-    for line in () if dry_run else terminal.results(plans, out):
+    for line in () if dry_run else terminal.results(plans, failures, out):
         print(line, flush=True)
-    for line in failures:
+    for line in terminal.failure_lines(failures, out):
         print(line, file=sys.stderr)
     return 0 if succeeded else 1

@@ -95,8 +95,8 @@ class Studies:
         return self._cost(wildcards).memory_mb * attempt
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
-        """With room for a slow node, and for compiling the kernels."""
-        return (6 + int(4 * self._cost(wildcards).seconds / 60)) * attempt
+        """With room for compiling the kernels, and for a busy node without AVX2, which is three times slower alone."""
+        return (6 + int(12 * self._cost(wildcards).seconds / 60)) * attempt
 
     # Jobs
 

@@ -11,6 +11,8 @@ from gridkin.studies.plan import Plan
 
 _MOST_CLAIMS, _MOST_FAILURES = 10, 3  # so that one study takes at most 20 lines
 
+Failures = dict[tuple[str, str], Path]  # for each rule and cause, the log of a job that it stopped
+
 
 def _estimate(name: str, plans: list[Plan]) -> str:
     to_do = [run for plan in plans for run in plan.to_simulate]
@@ -24,7 +26,7 @@ def estimates(plans: Mapping[str, Plan]) -> list[str]:
     return [*lines, _estimate("in all", list(plans.values()))] if len(plans) > 1 else lines
 
 
-def results(plans: Mapping[str, Plan], out: Path) -> Iterator[str]:
+def results(plans: Mapping[str, Plan], failures: Failures, out: Path) -> Iterator[str]:
     """Each finished study's verdicts, and where its figure is. With several, only claims in doubt are spelled out."""
     finished = {}
     for name, plan in plans.items():
@@ -40,7 +42,7 @@ def results(plans: Mapping[str, Plan], out: Path) -> Iterator[str]:
             yield f"  {claim.verdict}: {claim.claim} Measured: {claim.result}"
     if len(finished) > 1 and (summary := headline([claim for found in finished.values() for claim in found.claims])):
         yield summary
-    if len(finished) == len(plans):
+    if all(rule == "check" for rule, _ in failures):  # the only rule that follows the report
         yield f"The report is {out / 'report.html'}"
 
 
@@ -66,9 +68,8 @@ def workflow_error(errors: list[logging.LogRecord]) -> str:
     return _one_line(errors[0]) + hint
 
 
-def failed_jobs(errors: list[logging.LogRecord], out: Path) -> Iterator[str]:
-    """A line for each cause, with the log of a job that it stopped."""
-    causes: dict[tuple[str, str], Path] = {}
+def failed_jobs(errors: list[logging.LogRecord], out: Path) -> Failures:
+    causes: Failures = {}
     for before, record in zip([None, *errors], errors, strict=False):
         rule, outputs = getattr(record, "rule_name", None), getattr(record, "output", [])
         if rule and not (out / outputs[-1]).exists():  # a rule's last output exists if a second try succeeded
@@ -77,6 +78,10 @@ def failed_jobs(errors: list[logging.LogRecord], out: Path) -> Iterator[str]:
             told = " ".join(str(getattr(record, "rule_msg", None) or "").split()) or (before and _one_line(before))
             cause = (logs and _last_line(logs[0])) or told or "it gave no reason"
             causes.setdefault((rule, cause), next(filter(Path.exists, logs), out / ".snakemake/log"))
+    return causes
+
+
+def failure_lines(causes: Failures, out: Path) -> Iterator[str]:
     for (rule, cause), log in list(causes.items())[:_MOST_FAILURES]:
         yield f"gridkin: {rule} failed: {cause} (log: {log})"
     if len(causes) > _MOST_FAILURES:
