@@ -82,8 +82,8 @@ dependencies:
       - smart-open==7.7.1
       - smmap==5.0.3
       - snakemake==9.27.2
-      - snakemake-executor-plugin-slurm==2.8.0
-      - snakemake-executor-plugin-slurm-jobstep==0.6.1
+      - snakemake-executor-plugin-slurm==2.8.0 ; sys_platform != 'win32'
+      - snakemake-executor-plugin-slurm-jobstep==0.6.1 ; sys_platform != 'win32'
       - snakemake-interface-common==1.23.0
       - snakemake-interface-executor-plugins==9.4.0
       - snakemake-interface-logger-plugins==2.1.0

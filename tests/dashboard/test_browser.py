@@ -199,6 +199,7 @@ def test_a_click_computes_a_run_whose_cube_was_not_kept(visit, cli, tmp_path):
 def test_the_lab_asks_what_an_ambiguous_table_holds(visit, tmp_path):
     (path := tmp_path / "cells.csv").write_text("1,2\n2,3\n3,1\n")
     tab = visit("lab").at(0)
+    tab.page.set_viewport_size({"width": 1400, "height": 1400})  # scrolling to a list would close it
     tab.page.get_by_text("Start from a file").click()
     tab.page.locator("input[type=file]").set_input_files(path)
     expect(tab.page.get_by_role("alert").filter(has_text="a grid or a list of cells")).to_be_visible()

@@ -140,6 +140,8 @@ def test_a_list_says_by_its_header_which_column_is_which(start):
         [0, 2, 2],
         [2, 2, 2],
     ]
+    with_remarks = "id,x,y,state,note\n7,1,0,alive,the first\n8,0,2,g100000000,\n"
+    assert start(with_remarks, ".csv", size=3).start.tolist() == [[0, 1, 0], [0, 0, 0], [2, 0, 0]]
     for keys, cause in (({}, "a grid or a list of cells"), ({"table": "cells"}, r"name the columns .* y \(downwards")):
         with pytest.raises(Refusal, match=cause):
             start(INPUTS / "one_row_per_cell.csv", initial=keys)

@@ -11,7 +11,7 @@ localrules:
 rule report:
     input:
         expand(rules.tabulate.output, study=STUDIES.names),
-        lambda _: [str(OUT / name / FINDINGS) for name in REPORTED],
+        lambda _: [STUDIES.file(name, FINDINGS) for name in REPORTED],
     output:
         update(OUT / "claims.csv"),
         update(OUT / "report.html"),

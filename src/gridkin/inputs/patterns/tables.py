@@ -67,7 +67,8 @@ def _rectangle(rows: list[Row]) -> Values:
     table = np.full((len(rows), width), BLANK, np.result_type(*{row.values.dtype for row in rows}))
     for y, row in enumerate(rows):
         if (row.values[width:] != BLANK).any() or (len(row.values) < needed and (row.values != BLANK).any()):
-            raise Refusal(f"line {row.line} has {len(row.values)} cells, but line {first.line} has {width}")
+            cells = "1 cell" if len(row.values) == 1 else f"{len(row.values)} cells"
+            raise Refusal(f"line {row.line} has {cells}, but line {first.line} has {width}")
         table[y, : len(row.values)] = row.values[:width]
     return table
 
@@ -170,11 +171,11 @@ class _Table:
         names = {
             column: _AXES.get(word, word) for column, word in enumerate(self._header) if word and column in columns
         }
+        if list(names.values()).count("state") == 1:  # then any other column is a remark
+            names = {column: name for column, name in names.items() if name in ("y", "x", "state")}
         axes = [column for axis in "yx" for column, name in names.items() if name == axis]
         if len(axes) != 2 or names[axes[0]] == names[axes[1]] or len(names) > 3:
-            raise Refusal(
-                "name the columns of a list of cells y (downwards) and x, and keep at most one more, the state"
-            )
+            raise Refusal("name the columns of a list of cells y (downwards), x and state")
         return [*axes, *(column for column in names if column not in axes)]
 
     def as_list(self, form: Form, most_cells: int) -> State | Live | CellList:

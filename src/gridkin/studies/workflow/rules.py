@@ -63,17 +63,20 @@ class Studies:
     def digest(self, wildcards: Any) -> str:
         return self.plans[wildcards.study].digest
 
+    def file(self, study: str, name: str) -> str:
+        """With `/`, as Snakemake writes a rule's outputs on Windows too."""
+        return (self.out / study / name).as_posix()
+
     def request(self, wildcards: Any) -> str:
-        return str(self.out / wildcards.study / f".work/{self.digest(wildcards)}.request")
+        return self.file(wildcards.study, f".work/{self.digest(wildcards)}.request")
 
     def rows(self, wildcards: Any) -> list[str]:
-        folder = self.out / wildcards.study
-        return [str(folder / f".work/{batch}.json.gz") for batch in self.plans[wildcards.study].batches]
+        return [self.file(wildcards.study, f".work/{batch}.json.gz") for batch in self.plans[wildcards.study].batches]
 
     def work_files(self) -> list[str]:
         """Snakemake makes a missing intermediate file only if some target asks for it."""
         return [
-            str(self.out / name / ".work" / file)
+            self.file(name, f".work/{file}")
             for name, plan in self.plans.items()
             for file in (f"{plan.digest}.request", *(f"{batch}.json.gz" for batch in plan.batches))
         ]
