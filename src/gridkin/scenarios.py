@@ -11,6 +11,7 @@ import numpy as np
 from gridkin import limits
 from gridkin.errors import Refusal
 from gridkin.inputs.keys import value_at, with_keys
+from gridkin.inputs.patterns.forms import CellList
 from gridkin.inputs.patterns.limits import check_shape
 from gridkin.inputs.yamlfile import read_yaml
 from gridkin.recipe import Recipe, model_of, parse_scenario
@@ -52,6 +53,9 @@ def resolve(keys: Mapping[str, Any], folder: Path = Path(), *, most_cells: int =
     culprit = f"initial.file: {draft.initial.file}"
     with _blaming(culprit):
         contents = read_contents(path, model_of(draft), most_cells)
+        if isinstance(contents, CellList):
+            lattice = contents.as_lattice(None if value_at(keys, "size") is None else draft.size)
+            contents = contents if lattice is None else lattice
         added, open_plane = keys_from_file(contents, keys, draft, most_cells)
     scenario = parse_scenario(with_keys(keys, added | {"initial.file": path.name}))
     with _blaming("size"):

@@ -103,6 +103,7 @@ def test_a_grid_as_other_programs_print_it(start, name):
         ),
         (pd.DataFrame(BLINKER).to_csv(index=False), "initial.labels: top", {"labels": "top"}, BLINKER),
         (pd.DataFrame(BLINKER).to_csv(header=False), "initial.labels: left", {"labels": "left"}, BLINKER),
+        (",,\n1,g100000000,1\n,,\n", "margins or empty .* initial.table: grid", GRID, [[0] * 3, [1, 2, 1], [0] * 3]),
         ("0,255,0,0\n" * 3, "255 may be .* a grey level; set initial.table: grid", GRID, [[0, 255, 0, 0]] * 3),
         (np.uint8([[0, 255, 0]] * 3), "255 may be .* white; .* initial.table: grid", GRID, [[0, 255, 0]] * 3),
         (
@@ -132,6 +133,13 @@ def test_listed_cells_lie_where_they_say(start, content):
     assert np.argwhere(start(content, initial={"table": "cells"}, size=10).start).tolist() == glider.tolist()
     moved = start(content, initial={"table": "cells", "at": [5, 0]}, size=10, model="dilemma").start
     assert (np.argwhere(moved == 1).tolist(), (moved == 2).sum()) == (np.add(glider, [5, 0]).tolist(), 95)
+
+
+def test_a_list_that_fills_a_rectangle_stays_in_its_place_on_a_larger_lattice(start):
+    text = "y,x,state\n" + "".join(f"{y},{x},{int(y == 3)}\n" for y in (2, 3, 4) for x in (2, 3, 4))
+    assert np.argwhere(start(text, ".csv", size=20).start).tolist() == [[3, 2], [3, 3], [3, 4]]
+    for keys in ({}, {"size": 3}):
+        assert np.argwhere(start(text, ".csv", **keys).start).tolist() == [[1, 0], [1, 1], [1, 2]]
 
 
 def test_a_list_says_by_its_header_which_column_is_which(start):
@@ -172,7 +180,6 @@ WITH_13 = "0,1,2,1,0\n1,1,0,2,2\n2,0,1,1,0\n0,0,13,1,2\n"
         (CLEAN + "by Ann,,,,\n", "line 5, column 1: 'by Ann'"),
         ("x,x,x,x,x\n" + CLEAN, "line 1, column 1: 'x'"),
         ("alvie,dead,empty\n0,1,0\n0,1,0\n0,1,0\n", "line 1, column 1: 'alvie'"),
-        ("1,g100000000,1\n,,\n1,1,1\n1,1,1\n", "line 2 is blank"),
         ("y,x\n0,1\n5,5\n0,1\n", "y = 0, x = 1 is listed twice"),
         ("y,x\n0,1\n-1,5\n", "line 3, column 1: .* whole numbers"),
         ("y,x,state\n0,1,255\n", "set initial.table: cells"),

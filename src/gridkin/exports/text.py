@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.inputs.patterns.forms import SAYS_GRID, other_reading
+from gridkin.inputs.patterns.forms import SAYS_GRID, doubt_about_codes, doubt_about_form
 from gridkin.inputs.patterns.pattern import Grid, Live
 from gridkin.lattice.geometry import State
 
@@ -38,7 +38,7 @@ def _joined(letters: Letters) -> bytes:
 
 def as_csv(state: State, kinds: int) -> Iterator[bytes]:
     """Where the numbers alone could be read in another way, a comment first says that they are a grid."""
-    if other_reading(state, kinds):
+    if doubt_about_form(state, kinds) or doubt_about_codes(state, kinds):
         yield f"{SAYS_GRID}\n".encode()
     for band in _bands(state):
         letters = _spelled(band.ravel(), spare=1)

@@ -180,14 +180,17 @@ class _Grid:
                     yield Run(point, replicate, seed, id_with_seed(shared, seed, scenario.generations))
 
 
-def runs_of(study: Study, folder: Path, first: int = 0, stop: int = limits.RUNS) -> Iterator[Run]:
-    """The runs numbered from `first` to before `stop`. Start files are relative to `folder`."""
+def _grids(study: Study, folder: Path) -> list[_Grid]:
     grids = [_Grid(name, sweep, folder) for name, sweep in study.parts().items()]
     if (count := sum(grid.run_count for grid in grids)) > limits.RUNS:
         raise Refusal(f"vary and replicates ask for {count:,} runs, past the limit of {limits.RUNS:,}")
-    for grid in grids:
+    return grids
+
+
+def runs_of(study: Study, folder: Path, first: int = 0, stop: int = limits.RUNS) -> Iterator[Run]:
+    """The runs numbered from `first` to before `stop`. Start files are relative to `folder`."""
+    for grid in _grids(study, folder):
         if first < grid.run_count and stop > 0:
-            grid.check_commas()
             yield from grid.runs(max(first, 0), min(stop, grid.run_count))
         first, stop = first - grid.run_count, stop - grid.run_count
 
@@ -195,6 +198,8 @@ def runs_of(study: Study, folder: Path, first: int = 0, stop: int = limits.RUNS)
 def checked_runs(study: Study, folder: Path) -> Iterator[Run]:
     """All its runs. It also refuses what only the whole study shows: a repeated value, or a key varied in vain."""
     seen, effective, why_unused = set[tuple[Any, ...]](), set[str](), dict[str, str]()
+    for grid in _grids(study, folder):
+        grid.check_commas()
     for run in runs_of(study, folder):
         point = run.point
         if run.replicate == 0:

@@ -88,9 +88,8 @@ def overlay(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _at_full_size(keys: Mapping[str, Any]) -> dict[str, Any]:
-    if not (full := value_at(keys, "full")):
-        return dict(keys)
-    return overlay({key: value for key, value in keys.items() if fold(key) not in ("full", "scale")}, full)
+    kept = {key: value for key, value in keys.items() if fold(key) not in ("full", "scale")}
+    return overlay(kept, value_at(keys, "full"))
 
 
 def _with_seed(keys: Mapping[str, Any], seed: int) -> dict[str, Any]:
@@ -113,11 +112,13 @@ class Request(NamedTuple):
         try:
             if value_at(keys, "scenario") is None and value_at(keys, "model") is not None:
                 raise Refusal("this is a scenario: run it with `gridkin run`, or indent it under `scenario:`")
-            Study.parse(keys)
-            Study.parse(at_full_size := _at_full_size(keys))
-            keys = at_full_size if self.full else keys
-            keys = keys if self.seed is None else _with_seed(keys, self.seed)
-            return keys, Study.parse(keys)
+            study = Study.parse(keys)
+            if study.full:  # a mistake there is reported at any size
+                full_study = Study.parse(full_keys := _at_full_size(keys))
+                keys, study = (full_keys, full_study) if self.full else (keys, study)
+            if self.seed is not None:
+                study = Study.parse(keys := _with_seed(keys, self.seed))
+            return keys, study
         except Refusal as error:
             raise Refusal(f"{self.path}: {error}") from None
 

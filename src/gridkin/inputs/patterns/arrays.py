@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridkin.errors import Refusal
-from gridkin.inputs.patterns.forms import GRID_OR_LIST, CellList, Form, cells_or_grid
+from gridkin.inputs.patterns.forms import GRID_OR_LIST, CellList, Form
 from gridkin.inputs.patterns.limits import check_shape
 from gridkin.inputs.patterns.pattern import Live
 from gridkin.lattice.geometry import State
@@ -60,15 +60,12 @@ def looks_like_an_image(values: NDArray[Any]) -> bool:
     return bool(values.dtype == np.uint8 and values.max() == _WHITE and ((values == 0) | (values == _WHITE)).all())
 
 
-def _as_list(values: NDArray[Any], last_code: int, most_cells: int) -> State | Live | CellList:
+def _as_list(values: NDArray[Any], last_code: int, most_cells: int) -> CellList:
     """As `numpy.argwhere` gives it."""
-    places = values[:, :2]
-    if values.shape[1] not in (2, 3) or not ((places >= 0) & (places < SIDE) & (places == places.round())).all():
-        raise Refusal("a list of cells has the columns y, x and perhaps the state; y and x are whole numbers from 0")
-    ys, xs = places.T.astype(np.int64)
-    check_shape(int(ys.max()) + 1, int(xs.max()) + 1, most_cells)
-    states = _as_codes(values[:, 2:], last_code)[:, 0] if values.shape[1] == 3 else np.ones(len(ys), np.bool_)
-    return cells_or_grid(ys, xs, states)
+    places, states = values[:, :2], values[:, 2:]
+    if not ((places >= 0) & (places < SIDE) & (places == places.round())).all():
+        raise Refusal("in a list of cells, y and x are whole numbers from 0")
+    return CellList.checked(places, _as_codes(states, last_code) if states.size else None, most_cells)
 
 
 def _as_codes(values: NDArray[Any], last_code: int) -> State:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, Self, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ Values = NDArray[np.int64]
 BLANK, WORD, FALSE, TRUE, NAMED = -1, -2, -3, -4, 2**40
 _LINES_TO_SAMPLE = 20
 _NUMBER = re.compile(r"\+?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
+_LIKE_A_CELL = re.compile("[-+.,0-9]+|g[0-9]{9}")
 # Not `#,#,,`, whose signs are cells, nor a spreadsheet's `#N/A` or `#DIV/0!`.
 _COMMENT = re.compile(r'"?(#(?![,;|\t]|[A-Z/0]+[!?]|N/A)|sep=)')
 
@@ -34,7 +35,7 @@ class Codes(NamedTuple):
     of_name: Callable[[str], int]  # raises ValueError
 
 
-class Row(NamedTuple):
+class _Row(NamedTuple):
     line: int
     values: Values | NDArray[np.int32]
 
@@ -107,11 +108,11 @@ class Sheet:
         numbers[lengths == 0] = BLANK
         return numbers.astype(np.int32)
 
-    def rows(self, most_cells: int) -> list[Row]:
+    def _rows(self, most_cells: int) -> list[_Row]:
         value, rows, fields = lru_cache(maxsize=2**16)(partial(_value, codes=self._codes)), [], 0
         for number, line in _lines(self._file):
             plain = self._plain_values(line)
-            rows.append(Row(number, np.array([*map(value, self._split(line))], np.int64) if plain is None else plain))
+            rows.append(_Row(number, np.array([*map(value, self._split(line))], np.int64) if plain is None else plain))
             # A list of cells takes three fields for each, and a grid may have labels.
             fields += len(rows[-1].values)
             check_shape(1, len(rows[-1].values) - 1, most_cells)
@@ -119,11 +120,35 @@ class Sheet:
                 raise Refusal(f"it is past the limit of {most_cells:,} cells")
         return rows
 
-    def fields(self, line: int) -> list[str]:
+    def _texts(self, line: int) -> list[str]:
         return [field.strip() for field in self._split(next(t for number, t in _lines(self._file) if number == line))]
 
-    def wrong_cell(self, line: int, column: int) -> Refusal:
-        text, codes = self.fields(line)[column], self._codes
+    def _as_heading(self, row: _Row) -> list[str] | None:
+        """Its words, if they differ and are mostly not cells. Any other line with a word is a row with a mistake."""
+        if not (row.values == WORD).any():
+            return None
+        texts = [text.casefold() for text in self._texts(row.line)]
+        words = [text for text in texts if text]
+        names = sum(len(text) > 1 and value != WORD for text, value in zip(texts, row.values, strict=True))
+        is_row = len(set(words)) < len(words) or any(map(_LIKE_A_CELL.fullmatch, words)) or 2 * names >= len(words)
+        return None if is_row else texts
+
+    def read(self, most_cells: int) -> tuple[list[str], "Fields"]:
+        """The header, which is the last line of words above the cells unless it has only one, and the fields below."""
+        rows, header, first = self._rows(most_cells), list[str](), 0
+        for index, row in enumerate(rows):
+            if (row.values != BLANK).any():
+                if (heading := self._as_heading(row)) is None:
+                    values, lines = (
+                        _rectangle(rows[first:], row, len(header)),
+                        np.array([row.line for row in rows[first:]]),
+                    )
+                    return header, Fields(self, values, lines, np.arange(values.shape[1]))
+                header, first = heading if sum(map(bool, heading)) > 1 else [], index + 1
+        raise Refusal("it holds no rows of state codes")
+
+    def why_not_a_cell(self, line: int, column: int) -> str:
+        text, codes = self._texts(line)[column], self._codes
         problem = f"{shown(text)} {doubt}" if (doubt := _doubt(text, codes)) else not_a_code(shown(text), codes.last)
         if codes.last >= codes.kinds and re.fullmatch("[1-9][0-9]{8}", text):
             problem += f"; write a genome as g{text}"
@@ -132,7 +157,49 @@ class Sheet:
                 codes.of_name(text)
             except ValueError as error:
                 problem = str(error)
-        return Refusal(f"line {line}, column {column + 1}: {problem}")
+        return problem
+
+
+def _rectangle(rows: list[_Row], first: _Row, least_width: int) -> Values:
+    """A line may end in spare delimiters, but one that is short has lost cells, and nothing says which."""
+    width, needed = max(len(first.values), least_width), 1 + int(np.flatnonzero(first.values != BLANK)[-1])
+    table = np.full((len(rows), width), BLANK, np.result_type(*{row.values.dtype for row in rows}))
+    for y, row in enumerate(rows):
+        if (row.values[width:] != BLANK).any() or (len(row.values) < needed and (row.values != BLANK).any()):
+            cells = "1 cell" if len(row.values) == 1 else f"{len(row.values)} cells"
+            raise Refusal(f"line {row.line} has {cells}, but line {first.line} has {width}")
+        table[y, : len(row.values)] = row.values[:width]
+    return table
+
+
+class Fields(NamedTuple):
+    """Some rows and columns of a sheet, which keep their numbers for messages."""
+
+    sheet: Sheet
+    values: Values
+    lines: Values
+    columns: Values
+
+    def part(self, rows: slice | Values, columns: slice | Values) -> Self:
+        return self._replace(
+            values=self.values[rows][:, columns], lines=self.lines[rows], columns=self.columns[columns]
+        )
+
+    def written(self, header: list[str]) -> tuple[Values, Values]:
+        """The rows and the columns that are not blank. A column with a header is not."""
+        is_written = self.values != BLANK
+        has_header = np.isin(self.columns, [column for column, word in enumerate(header) if word])
+        return np.flatnonzero(is_written.any(axis=1)), np.flatnonzero(is_written.any(axis=0) | has_header)
+
+    def numbers(self) -> Values:
+        """Those that are written as numbers, with 0 for names."""
+        return np.where(self.values < NAMED, self.values, 0) if self.values.max(initial=0) >= NAMED else self.values
+
+    def refuse_any(self, wrong: NDArray[np.bool_], problem: str | None = None) -> None:
+        if wrong.any():
+            y, x = np.unravel_index(wrong.argmax(), wrong.shape)
+            line, column = int(self.lines[y]), int(self.columns[x])
+            raise Refusal(f"line {line}, column {column + 1}: {problem or self.sheet.why_not_a_cell(line, column)}")
 
 
 def open_text(path: Path) -> TextIO:

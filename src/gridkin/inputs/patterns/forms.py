@@ -1,11 +1,12 @@
 """The two forms of a table or an array, and when its numbers alone cannot tell which it has."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridkin.errors import Refusal
+from gridkin.inputs.patterns.limits import check_shape
 from gridkin.inputs.patterns.pattern import Live
 from gridkin.lattice.geometry import Counts, State
 
@@ -30,9 +31,33 @@ class CellList(NamedTuple):
     xs: Counts
     states: State | Live  # of each: its code, or whether it is a pattern's live cell
 
+    @classmethod
+    def checked(cls, places: NDArray[Any], states: State | Live | None, most_cells: int) -> Self:
+        """From the two columns of y and x, and the one of states if there is one."""
+        if places.shape[1] != 2 or (states is not None and states.shape[1] != 1):
+            raise Refusal("a list of cells has the columns y, x and perhaps the state, and no others")
+        ys, xs = places.T.astype(np.int64)
+        cells = cls(ys, xs, np.ones(len(ys), np.bool_) if states is None else states[:, 0])
+        check_shape(*cells.shape, most_cells)
+        _, firsts = np.unique(ys * cells.shape[1] + xs, return_index=True)
+        if len(repeated := np.setdiff1d(np.arange(len(ys)), firsts)):
+            raise Refusal(f"the cell y = {ys[repeated[0]]}, x = {xs[repeated[0]]} is listed twice")
+        return cells
+
     @property
     def shape(self) -> tuple[int, int]:
         return int(self.ys.max()) + 1, int(self.xs.max()) + 1
+
+    def as_lattice(self, size: tuple[int, int] | None) -> "State | Live | None":
+        """The lattice, if the list gives every cell of it a state. Then it may count from any number, as R does from 1.
+
+        With no `size`, that is any rectangle of several states that the list fills.
+        """
+        spanned = int(np.ptp(self.ys)) + 1, int(np.ptp(self.xs)) + 1
+        is_lattice = spanned == size if size else self.states.min() != self.states.max()
+        if not is_lattice or len(self.ys) != spanned[0] * spanned[1]:
+            return None
+        return self.states[np.lexsort((self.xs, self.ys))].reshape(spanned)
 
 
 def counts_on(numbers: NDArray[Any]) -> bool:
@@ -41,36 +66,26 @@ def counts_on(numbers: NDArray[Any]) -> bool:
     return len(numbers) > 1 and numbers.min() >= 0 and bool((steps == 1).all() or (steps == -1).all())
 
 
-def other_reading(numbers: NDArray[Any], kinds: int) -> str | None:
-    """Why a grid of these numbers may be something else, and the keys that settle it. Names count as 0 here."""
+def doubt_about_form(numbers: NDArray[Any], kinds: int) -> str | None:
+    """Why a grid of these numbers may be a list, or have labels, and the keys that settle it."""
     largest = int(numbers.max())
     if numbers.shape[1] == 2 or (numbers.shape[1] == 3 and largest > 1):
         return GRID_OR_LIST
-    if largest <= 1:
+    # Labels pass the last kind's code, unless the grid is very small.
+    if largest <= 1 or largest < kinds < min(numbers.shape):
         return None
-    top, left = (
-        counts_on(numbers[0]) or counts_on(numbers[0, 1:]),
-        counts_on(numbers[:, 0]) or counts_on(numbers[1:, 0]),
+    top, left = (counts_on(line) or counts_on(line[1:]) for line in (numbers[0], numbers[:, 0]))
+    if not (top or left):
+        return None
+    lines, labels = ("row and column", "both") if top and left else ("row", "top") if top else ("column", "left")
+    return f"its first {lines} may be labels or cells; set initial.labels: {labels}, or initial.table: grid"
+
+
+def doubt_about_codes(numbers: NDArray[Any], kinds: int) -> str | None:
+    """Why these numbers may not be state codes: in Life, any number up to 512 is one."""
+    if (largest := int(numbers.max())) < kinds:
+        return None
+    return (
+        f"{largest} may be a state code, a label, a coordinate or a grey level; set initial.table: grid if the "
+        "numbers are state codes, or else write the cells as 0 and 1, or as genomes such as g001100000"
     )
-    is_small = largest < kinds and min(numbers.shape) <= kinds  # labels can hide among the kinds only of a small grid
-    if (top or left) and (largest >= kinds or is_small):
-        lines, labels = ("row and column", "both") if top and left else ("row", "top") if top else ("column", "left")
-        return f"its first {lines} may be labels or cells; set initial.labels: {labels}, or initial.table: grid"
-    if largest >= kinds:
-        return (
-            f"{largest} may be a state code, a label, a coordinate or a grey level; set initial.table: grid if the "
-            "numbers are state codes, or else write the cells as 0 and 1, or as genomes such as g001100000"
-        )
-    return None
-
-
-def cells_or_grid(ys: Counts, xs: Counts, states: State | Live) -> CellList | State | Live:
-    """A list that gives the state of every cell of a rectangle is that grid, whichever number it counts from."""
-    places = (ys - ys.min()) * (width := int(xs.max() - xs.min()) + 1) + xs - xs.min()
-    if len(np.unique(places)) < len(places):
-        twice = np.setdiff1d(np.arange(len(places)), np.unique(places, return_index=True)[1])[0]
-        raise Refusal(f"the cell y = {ys[twice]}, x = {xs[twice]} is listed twice")
-    height = int(ys.max() - ys.min()) + 1
-    if len(places) == height * width and min(height, width) >= 3 and states.min() != states.max():
-        return states[np.argsort(places)].reshape(height, width)
-    return CellList(ys, xs, states)
