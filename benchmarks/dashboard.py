@@ -62,14 +62,14 @@ def lab(open_tab, model):
     tab = open_tab("lab").at(0)
     if model == "life":
         tab.page.get_by_text("Life with natural selection").click()
-        tab.counts("Alive: 750", reel=1)
+        tab.counts("Alive: 750", side=1)
         tab.enter("Size", 200)
-        expect(tab.stage).to_have_attribute("data-revision", "1")
+        expect(tab.player).to_have_attribute("data-revision", "1")
         tab.enter("Starting count", 12_000)
         tab.counts("Alive: 12,000")
     else:
         tab.choose("Experiment", "Chaos")
-        expect(tab.stage).to_have_attribute("data-revision", "1")
+        expect(tab.player).to_have_attribute("data-revision", "1")
     tab.press("Step")  # which loads the kernels
     return tab.at(1)
 
@@ -77,7 +77,7 @@ def lab(open_tab, model):
 def speeds(open_tab, last, seconds):
     for run, side, target in (("small", 200, 70), ("life", 200, 70), ("large", 1024, 120)):
         tab, model = open_tab(f"replay?run={run}.nc").at(0), "Life" if run == "life" else "dilemma"
-        expect(tab.stage).to_have_attribute("data-plots", "complete")
+        expect(tab.player).to_have_attribute("data-plots", "complete")
         yield f"Slider to picture, {model}, {side}²", seeking(tab, list(range(1, 41))), f"{target} ms"
         if run == "large":
             jumps = random.Random(0).sample(range(41, last + 1), 20)
@@ -137,7 +137,7 @@ def ten_tabs(open_tab):
         tab.counts(f"Lemming (cooperator): {painted} ")
         play(tab, "Start", 1)
     for tab, _ in boards:
-        expect(tab.stage).not_to_have_attribute("data-generation", "0")
+        expect(tab.player).not_to_have_attribute("data-generation", "0")
         assert not tab.errors
         tab.page.close()
     yield "Ten tabs at once", "each plays its own board", "no crash"

@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
-from parts import HERE, WORKSPACE
+from parts import DASHBOARD, HERE
 
-from gridkin.viewing.studies import study_names
-from gridkin.viewing.web import guards, routes
+from gridkin.dashboard.figures import study_names
+from gridkin.dashboard.server import guards, routes
 
 PAGES = {
     "figures": ("Figures", ":material/monitoring:"),
@@ -30,8 +30,8 @@ def main() -> None:
 
     def home() -> None:
         """A default page has no address of its own, so this one stands in and each of the others keeps its own."""
-        has_studies = study_names(WORKSPACE.folder)
-        st.switch_page(pages["replay" if WORKSPACE.first_run else "figures" if has_studies else "runs"])
+        has_studies = study_names(DASHBOARD.folder)
+        st.switch_page(pages["replay" if DASHBOARD.first_run else "figures" if has_studies else "runs"])
 
     st.navigation([st.Page(home, default=True, visibility="hidden"), *pages.values()], position="top").run()
 
@@ -39,12 +39,12 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     yield
-    WORKSPACE.close()
+    DASHBOARD.close()
 
 
 app = st.App(
     main,
-    routes=routes(WORKSPACE, HERE / "browser"),
+    routes=routes(DASHBOARD, HERE / "browser"),
     middleware=guards(st.get_option("server.allowedHosts")),
     lifespan=lifespan,
 )

@@ -9,19 +9,18 @@ from typing import Any, NoReturn
 import streamlit as st
 from jinja2 import Environment, FileSystemLoader
 
-from gridkin.errors import Refusal
-from gridkin.viewing.visit import Visit
-from gridkin.viewing.workspace import Workspace
+from gridkin.core.errors import Refusal
+from gridkin.dashboard.session import Dashboard, Session
 
 HERE = Path(__file__).resolve().parent
-WORKSPACE = Workspace(Path(sys.argv[1] if sys.argv[1:] else "results"), *sys.argv[2:3])
+DASHBOARD = Dashboard(Path(sys.argv[1] if sys.argv[1:] else "results"), *sys.argv[2:3])
 _TEMPLATES = Environment(loader=FileSystemLoader(HERE / "templates"), autoescape=True)
 
 
-def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit(WORKSPACE)
-    found: Visit = st.session_state["visit"]
+def session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session(DASHBOARD)
+    found: Session = st.session_state["session"]
     return found
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from PIL import Image
 from pydantic import BaseModel
 
-from gridkin.bundle import ROOT
-from gridkin.inputs.keys import Section
-from gridkin.models import model_named, model_names
+from gridkin.core.bundle import ROOT
+from gridkin.core.keys import Section
+from gridkin.models import definitions
 from gridkin.studies.axes import Range, Together
 from gridkin.studies.findings import GRADES, VERDICTS, Findings, headline
 from gridkin.studies.schema import study_schema
@@ -53,8 +53,8 @@ def _keys(section: type[BaseModel], prefix: str = "", defaults: Section | None =
 def parameters() -> str:
     lines = [NOTICE, "# Parameters", "", "Every key of a [scenario](scenarios.md) and of a [study](studies.md)."]
     sections: list[tuple[str, type[BaseModel]]] = []
-    for name in model_names():
-        keys = model_named(name).keys
+    for name, definition in definitions().items():
+        keys = definition.keys
         block = keys.model_fields["initial"].default.__class__.model_fields["blocks"].annotation.__args__[0]
         sections += [(f"## `model: {name}`", keys), ("### Its cells and blocks", block)]
     sections += [("## A study", Study), ("### Its source", Source), ("### A range", Range)]

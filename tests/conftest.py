@@ -1,11 +1,15 @@
+import itertools
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
+
+import gridkin
 
 # Before gridkin looks for its models, and for the processes that the tests start.
 os.environ["GRIDKIN_MODELS"] = str(Path(__file__).parent / "toy_models")
@@ -39,3 +43,46 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def fresh(tmp_path_factory):
+    """A path that nothing has used. It lasts for the session, so that property tests can have one for each example."""
+    folder, numbers = tmp_path_factory.mktemp("files"), itertools.count()
+    return lambda suffix: folder / f"{next(numbers)}{suffix}"
+
+
+@pytest.fixture(scope="session")
+def start(fresh):
+    """The recipe that starts from a path, or from a file with this text, these bytes or this array."""
+
+    from gridkin.scenario.resolving import resolve
+
+    def recipe(content, suffix=".txt", initial=(), **keys):
+        path = content if isinstance(content, Path) else fresh(suffix)
+        if isinstance(content, np.ndarray):
+            np.save(path := fresh(".npy"), content)
+        elif path is not content:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return resolve({"model": "life", "generations": 0, "initial": {"file": path, **dict(initial)}} | keys)
+
+    return recipe
+
+
+@pytest.fixture(scope="session")
+def run(fresh):
+    """An open cube, of Life unless the keys say otherwise."""
+    from gridkin.history.cube import Cube
+
+    cubes = []
+
+    def cube(**keys):
+        gridkin.simulate(
+            {"model": "life", "size": [12, 17], "generations": 10} | keys, output=(path := fresh(".nc"))
+        ).close()
+        cubes.append(Cube(path))
+        return cubes[-1]
+
+    yield cube
+    for opened in cubes:
+        opened.close()

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import gridkin
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 from gridkin.studies.plan import plan_study
 from gridkin.studies.study import Request, catalogue
 

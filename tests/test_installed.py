@@ -9,7 +9,7 @@ import urllib.request
 import pandas as pd
 import pytest
 
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 
 UV = ROOT / ".tools/bin/uv"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 
 pytestmark = pytest.mark.slow
 UV = ROOT / ".tools/bin/uv"
@@ -17,7 +17,7 @@ STORED = sorted((ROOT / "tests/history/format-1").glob("*.nc"))
 ARM_LIBRARIES = Path("/usr/aarch64-linux-gnu")
 LEAN_ON_LIBRARIES = [
     "tests/dashboard/test_browser.py",
-    "tests/files/test_movies.py",
+    "tests/plots/test_movies.py",
     "tests/history/test_storage.py",
     "tests/history/test_verify_extend.py",
     "tests/studies/test_slurm.py",
@@ -26,7 +26,7 @@ LEAN_ON_LIBRARIES = [
 VERIFY = """
 import json, platform, sys
 import gridkin
-from gridkin.lattice.vectors import byte_shuffle
+from gridkin.core.vectors import byte_shuffle
 print(json.dumps([platform.machine(), byte_shuffle(), [bool(gridkin.verify(path)) for path in sys.argv[1:]]]))
 """
 

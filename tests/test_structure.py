@@ -2,7 +2,7 @@
 
 import ast
 
-from gridkin.bundle import PACKAGE, ROOT
+from gridkin.core.bundle import PACKAGE, ROOT
 
 
 def test_nothing_outside_the_models_names_one():

@@ -34,7 +34,7 @@ export function button(name, onclick, ...content) {
 
 export function swatch(colour, shape = "square") {
   const node = element(`span.swatch.${shape}`);
-  if (colour !== "#010101") node.style.color = colour; // that one is ink: see charts.py
+  if (colour !== "#010101") node.style.color = colour; // that one is ink: see plotly_panels.py
   return node;
 }
 

@@ -1,4 +1,4 @@
-// One lattice, drawn by plotly as a layout image. It turns the pointer into cells, and leaves what they mean to the stage.
+// One lattice, drawn by plotly as a layout image. It turns the pointer into cells, and leaves what they mean to the player.
 
 import { button, counted, element, fill, icon, legend, pause } from "./dom.js";
 import { Plotly } from "./server.js";
@@ -29,9 +29,9 @@ async function decoded(dataUrl) {
 }
 
 export class Lattice {
-  /** `stage` has the `window` that lattices share: [top, left, extent], as shares of the whole. */
-  constructor(stage, reel) {
-    Object.assign(this, { stage, reel });
+  /** `player` has the `window` that lattices share: [top, left, extent], as shares of the whole. */
+  constructor(player, side) {
+    Object.assign(this, { player, side });
     this.title = element("strong");
     this.counts = element("span.counts");
     this.plot = element("div.plot");
@@ -42,14 +42,14 @@ export class Lattice {
       {},
       button("Zoom out", () => this.zoom(2), icon("minus")),
       button("Zoom in", () => this.zoom(0.5), icon("plus")),
-      button("Show all", () => stage.look([0, 0, 1]), icon("fit")),
+      button("Show all", () => player.look([0, 0, 1]), icon("fit")),
     );
     const caption = element("figcaption", {}, element("span.names", {}, this.title, this.counts), zoom);
     this.node = element("figure.lattice", {}, caption, this.field, this.legend);
     this.field.onpointerdown = (event) => this.press(event);
     this.field.oncontextmenu = (event) => {
       event.preventDefault();
-      stage.inspect(reel, this.cellAt(event));
+      player.inspect(side, this.cellAt(event));
     };
     this.field.onwheel = (event) => {
       if (!event.ctrlKey && !event.metaKey) return; // a plain wheel scrolls the page
@@ -64,12 +64,12 @@ export class Lattice {
     this.picture = await decoded(view.image.source);
     this.view = view;
     this.title.textContent = this.title.title = titled ? view.title : "";
-    const ended = view.generation < this.stage.frame.generation ? [`ended at ${counted(view.generation)}`] : [];
+    const ended = view.generation < this.player.frame.generation ? [`ended at ${counted(view.generation)}`] : [];
     const counts = [...view.counts.map(([label, count]) => `${label}: ${counted(count)}`), ...ended].join(" · ");
     this.counts.textContent = counts;
     this.field.ariaLabel = `Generation ${view.generation}. ${counts}`;
     this.node.style.setProperty("--aspect", view.size[1] / view.size[0]);
-    fill(this.legend, view.twin ? [] : view.legend, legend);
+    fill(this.legend, view.control ? [] : view.legend, legend);
     const loaded = new Promise((resolve) => this.plot.addEventListener("load", resolve, { capture: true, once: true }));
     await this.draw();
     await Promise.race([loaded, pause(LOADED_BY)]);
@@ -79,14 +79,14 @@ export class Lattice {
   async draw() {
     if (!this.view) return;
     const { size, image } = this.view;
-    const [top, left, extent] = this.stage.window;
+    const [top, left, extent] = this.player.window;
     const range = (from, side) => [from * side - 0.5, (from + extent) * side - 0.5];
     const [x, y] = [range(left, size[1]), range(top, size[0])];
     const { clientWidth: width, clientHeight: height } = this.field;
     if (!width) return;
     const shapes = width / (x[1] - x[0]) >= GRID_FROM ? [this.grid(x, y)] : [];
-    const chosen = this.stage.chosen;
-    if (chosen?.reel === this.reel) {
+    const chosen = this.player.chosen;
+    if (chosen?.side === this.side) {
       const [[row, column], half] = [chosen.cell, Math.max(0.5, (4 * (x[1] - x[0])) / width)];
       const box = { type: "rect", x0: column - half, x1: column + half, y0: row - half, y1: row + half };
       shapes.push({ ...box, line: { color: "#000", width: 4 } }, { ...box, line: { color: "#fff", width: 2 } });
@@ -123,7 +123,7 @@ export class Lattice {
   }
 
   cellAt(event) {
-    const window = this.stage.window;
+    const window = this.player.window;
     return this.shareAt(event).map((share, axis) => {
       const side = this.view.size[axis];
       return clamp(Math.floor((window[axis] + clamp(share, 0, 0.9999) * window[2]) * side), 0, side - 1);
@@ -131,7 +131,7 @@ export class Lattice {
   }
 
   zoom(factor, about = [0.5, 0.5]) {
-    const before = this.stage.window;
+    const before = this.player.window;
     const extent = clamp(before[2] * factor, Math.min(1, 6 / Math.max(...this.view.size)), 1);
     this.pan(
       before,
@@ -141,14 +141,14 @@ export class Lattice {
   }
 
   pan(from, shift, extent) {
-    this.stage.look([...shift.map((by, axis) => clamp(from[axis] + by, 0, 1 - extent)), extent]);
+    this.player.look([...shift.map((by, axis) => clamp(from[axis] + by, 0, 1 - extent)), extent]);
   }
 
   /** With a brush, a drag paints. Without, it pans, and a click chooses a cell. */
   press(down) {
     if (down.button !== 0 || !this.view) return;
-    const { field, stage } = this;
-    const [start, window, paint] = [this.shareAt(down), stage.window, down.shiftKey ? null : stage.tools.beginStroke()];
+    const { field, player } = this;
+    const [start, window, paint] = [this.shareAt(down), player.window, down.shiftKey ? null : player.tools.beginStroke()];
     let [last, dragged] = [this.cellAt(down), false];
     paint?.([last]);
     field.setPointerCapture(down.pointerId);
@@ -164,7 +164,7 @@ export class Lattice {
     };
     field.onpointerup = field.onpointercancel = (event) => {
       field.onpointermove = field.onpointerup = field.onpointercancel = null;
-      if (!paint && !dragged && event.type === "pointerup") stage.inspect(this.reel, last);
+      if (!paint && !dragged && event.type === "pointerup") player.inspect(this.side, last);
     };
   }
 }

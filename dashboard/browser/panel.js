@@ -1,4 +1,4 @@
-// A plot with its title and legend, as gridkin.viewing.charts describes it.
+// A plot with its title and legend, as gridkin.dashboard.plotly_panels describes it.
 
 import { element, fill, legend } from "./dom.js";
 import { Plotly } from "./server.js";

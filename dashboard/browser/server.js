@@ -1,4 +1,4 @@
-// Talking to gridkin.viewing.web.
+// Talking to gridkin.dashboard.server.
 
 import { element } from "./dom.js";
 
@@ -8,7 +8,7 @@ const here = (path) => new URL(path, import.meta.url).href;
 
 await Promise.all([
   load("script", { src: here("../plotly.js") }),
-  ...["stage", "inspector", "panels"].map((name) => load("link", { rel: "stylesheet", href: here(`${name}.css`) })),
+  ...["player", "inspector", "panels"].map((name) => load("link", { rel: "stylesheet", href: here(`${name}.css`) })),
 ]);
 export const Plotly = window.Plotly;
 

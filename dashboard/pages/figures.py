@@ -1,15 +1,15 @@
 """A study: its figure, its source and its claims."""
 
 import streamlit as st
-from parts import WORKSPACE, go_to, how_to_get_runs, mount, show
+from parts import DASHBOARD, go_to, how_to_get_runs, mount, show
 
-from gridkin.errors import Refusal
+from gridkin.core.errors import Refusal
+from gridkin.dashboard import figures
 from gridkin.studies.findings import GRADES, VERDICTS
 from gridkin.studies.folders import FINDINGS
-from gridkin.viewing import studies
 
-folder = WORKSPACE.folder
-if not (names := studies.study_names(folder)):
+folder = DASHBOARD.folder
+if not (names := figures.study_names(folder)):
     show("heading", "Figures", "")
     how_to_get_runs("studies")
     st.stop()
@@ -21,7 +21,7 @@ study = bar.selectbox(
     "Study",
     names,
     key="study",
-    format_func=lambda name: studies.label_of(folder, name),
+    format_func=lambda name: figures.label_of(folder, name),
     label_visibility="collapsed",
     width=320,
 )
@@ -29,14 +29,14 @@ st.session_state["last_study"] = study
 if st.query_params.get("study") != study:
     st.query_params["study"] = study
 try:
-    findings = studies.read_findings(folder, study)
+    findings = figures.read_findings(folder, study)
 except Refusal as error:
     show("refusal", str(error))
     st.stop()
 
-files = studies.downloads(folder, study)
+files = figures.downloads(folder, study)
 if bar.button("Browse its runs", icon=":material/table_rows:"):
-    go_to("runs", study=studies.label_of(folder, study))
+    go_to("runs", study=figures.label_of(folder, study))
 bar.space("stretch")
 for label, path in files.items():
     name = f"{path.parent.name}-{path.name}"
@@ -48,11 +48,11 @@ with text:
     show("findings", findings, GRADES, VERDICTS)
 interactive, printed = figure.tabs(["Interactive", "As printed"])
 with interactive:
-    stamp = str(folder.stamp(studies.inside(study, FINDINGS)))
+    stamp = str(folder.stamp(figures.inside(study, FINDINGS)))
     if clicked := mount("figure", {"study": study, "stamp": stamp}):
         go_to("replay", **clicked)
 with printed:
     try:
-        st.image(studies.printed_figure(folder, study), width="stretch")
+        st.image(figures.printed_figure(folder, study), width="stretch")
     except Refusal as error:
         show("refusal", str(error))

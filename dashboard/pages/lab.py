@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from parts import mount, refusals_noted, show, show_refusal, visit
+from parts import mount, refusals_noted, session, show, show_refusal
 
-from gridkin.models import model_named, model_names
-from gridkin.viewing import limits
-from gridkin.viewing.options import Option, options_of
+from gridkin.core import limits
+from gridkin.dashboard.lab_form import Option, options_of
+from gridkin.models import definitions
 
 ECHO_SECONDS = 2
 TABLE_FORMS = {
@@ -40,7 +40,7 @@ def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, An
 
 
 def field(option: Option, **look: Any) -> None:
-    key = f"{visit().lab_model} {option.key}"
+    key = f"{session().lab_model} {option.key}"
     look |= bound(key, option.value, lambda given: board.set_option(option.key, given)) | {"help": option.help}
     if option.form == "choice":
         st.selectbox(option.label, option.choices, format_func=option.name_of, placeholder="not set", **look)
@@ -58,29 +58,33 @@ def form(fields: list[Option]) -> None:
 def take_upload() -> None:
     with refusals_noted():
         if (sent := st.session_state["start"]) is not None:
-            visit().upload_start(sent.name, sent.getvalue(), TABLE_FORMS[st.session_state["table form"]])
+            session().upload_start(sent.name, sent.getvalue(), TABLE_FORMS[st.session_state["table form"]])
 
 
-board = visit().board
-model, options = board.model, options_of(board.model)
+board = session().board
+model, options, layout = board.model, options_of(board.model), board.model.presentation.lab_layout()
 with st.sidebar:
-    choice = bound("model", visit().lab_model, lambda name: setattr(visit(), "lab_model", name))
-    st.radio("Model", model_names(), format_func=lambda name: model_named(name).title, **choice)
-    choice = bound(f"{visit().lab_model} preset", board.preset and board.preset.name, board.load_preset)
-    st.selectbox("Experiment", [preset.name for preset in model.presets], placeholder="Your own", **choice)
-    if model.matrix:
+    choice = bound("model", session().lab_model, lambda name: setattr(session(), "lab_model", name))
+    st.radio("Model", definitions(), format_func=lambda name: definitions()[name].title, **choice)
+    choice = bound(
+        f"{session().lab_model} experiment", board.experiment and board.experiment.name, board.load_experiment
+    )
+    st.selectbox(
+        "Experiment", [experiment.name for experiment in model.definition.experiments], placeholder="Your own", **choice
+    )
+    if layout.matrix:
         with st.container(border=True, gap="xxsmall", key="matrix"):
             for column, text in zip(
-                st.columns(3, wrap=False), (f"**{model.matrix.title}**", *model.matrix.columns), strict=False
+                st.columns(3, wrap=False), (f"**{layout.matrix.title}**", *layout.matrix.columns), strict=False
             ):
                 column.caption(text)
-            for heading, keys in model.matrix.rows.items():
+            for heading, keys in layout.matrix.rows.items():
                 first, *columns = st.columns(1 + len(keys), vertical_alignment="bottom", wrap=False)
                 first.markdown(heading)
                 for column, key in zip(columns, keys, strict=True):
                     with column:
                         field(options.pop(key))
-    form([options.pop(key) for key in model.featured_keys if key in options])
+    form([options.pop(key) for key in layout.featured_keys if key in options])
     with st.expander("More rules"):
         form([option for option in options.values() if not option.of_start])
     with st.expander("More about the start"):
@@ -104,4 +108,4 @@ with st.sidebar:
 
 show("heading", *board.heading)
 show_refusal()
-mount("stage", {"token": board.token, "revision": board.revision})
+mount("player", {"token": board.token, "revision": board.revision})

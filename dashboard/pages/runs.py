@@ -3,11 +3,12 @@
 from typing import Any
 
 import streamlit as st
-from parts import WORKSPACE, go_to, how_to_get_runs, show, visit
+from parts import DASHBOARD, go_to, how_to_get_runs, session, show
 
-from gridkin.errors import Refusal
-from gridkin.storage.spreadsheet import to_csv
-from gridkin.viewing import filters, limits
+from gridkin.core import limits
+from gridkin.core.errors import Refusal
+from gridkin.core.spreadsheet import to_csv
+from gridkin.dashboard import catalogue_filters as filters
 
 WIDTHS = {"run": 340, "problem": 220, "seed": 150}  # the table would fit these to its first rows only
 
@@ -18,11 +19,11 @@ with upload.container(horizontal_alignment="right"), st.popover("Upload a cube",
     sent = st.file_uploader("A .nc file that gridkin made", "nc", max_upload_size=limits.UPLOAD_MEGABYTES)
     try:
         if sent is not None:
-            go_to("replay", run=visit().upload_cube(sent.name, sent.getvalue()))
+            go_to("replay", run=session().upload_cube(sent.name, sent.getvalue()))
     except Refusal as error:
         show("refusal", str(error))
 
-table, unread = WORKSPACE.catalogue.listing(visit().uploads)
+table, unread = DASHBOARD.catalogue.listing(session().uploads)
 if table.empty:
     how_to_get_runs("runs")
     st.stop()
@@ -61,7 +62,7 @@ picked = st.dataframe(
 runs = shown["file"].iloc[picked["selection"]["rows"]].tolist()
 if bar.button("Compare" if len(runs) == 2 else "Replay", type="primary", disabled=len(runs) not in (1, 2)):
     go_to("replay", **dict(zip(("run", "beside"), runs, strict=False)))
-bar.text(f"{len(shown):,} of {len(table):,} runs" + f", {unread:,} still being read" * bool(unread))
+bar.text(f"{len(shown):,} of {len(table):,} runs" + (f", {unread:,} still being read" if unread else ""))
 bar.space("stretch")
 bar.download_button(
     "CSV", lambda: to_csv(shown), "runs.csv", icon=":material/download:", on_click="ignore", type="tertiary"

@@ -9,7 +9,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from gridkin.errors import Refusal
+from gridkin.core.errors import Refusal
 
 if TYPE_CHECKING:
     from gridkin.api import cluster_sizes, commonest_genomes, export, extend, frame, replay, simulate, summarize, verify

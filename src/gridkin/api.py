@@ -13,22 +13,19 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from gridkin.errors import Refusal, shown
-from gridkin.exports.movies import export_movie
-from gridkin.exports.stills import export_generation
-from gridkin.history.extension import plan_extension
-from gridkin.history.recording import Beginning, record_in_memory, record_to_file
+from gridkin import operations
+from gridkin.core.errors import Refusal, quoted
+from gridkin.core.signals import keeping_ctrl_c
+from gridkin.core.threads import cores
+from gridkin.history.cube import Cube
+from gridkin.history.netcdf import open_dataset
+from gridkin.history.outputs import Output
 from gridkin.history.timeline import Timeline
-from gridkin.history.verification import Verdict, verify_cube
-from gridkin.recipe import Recipe
-from gridkin.signals import keeping_ctrl_c
-from gridkin.storage.cube import Cube
-from gridkin.storage.netcdf import open_dataset
-from gridkin.storage.outputs import check_output
-from gridkin.studies.recomputing import load_run
-from gridkin.summaries.reading import Summary
-from gridkin.summaries.summary import Options, summarize_in_memory, summarize_to_file
-from gridkin.threads import cores
+from gridkin.history.verification import Verification, verify_cube
+from gridkin.measures.summarizing import Options
+from gridkin.measures.summary_reading import Summary
+from gridkin.plots.movies import export_movie
+from gridkin.plots.stills import export_generation
 
 PathLike = str | os.PathLike[str]
 Stored = PathLike | xr.Dataset
@@ -40,23 +37,12 @@ def _origin(stored: Stored) -> Path | xr.Dataset:
     return stored if isinstance(stored, xr.Dataset) else Path(stored)
 
 
-def _target(output: PathLike | None, *inputs: Stored | None, content: str | None = None, force: bool) -> Path | None:
-    if output is not None:
-        files = (given.encoding.get("source") if isinstance(given, xr.Dataset) else given for given in inputs)
-        check_output(
-            Path(output),
-            [Path(file) for file in files if isinstance(file, str | os.PathLike)],
-            content=content,
-            force=force,
-        )
-    return None if output is None else Path(output)
+def _output(path: PathLike | None, force: bool) -> Output:
+    return Output(None if path is None else Path(path), force)
 
 
-def _record(recipe: Recipe, target: Path | None, threads: int, beginning: Beginning | None = None) -> xr.Dataset:
-    if target is None:
-        return record_in_memory(recipe, threads=threads, beginning=beginning).dataset()
-    record_to_file(recipe, target, threads=threads, beginning=beginning)
-    return open_dataset(target)
+def _dataset(result: operations.Result) -> xr.Dataset:
+    return open_dataset(result) if isinstance(result, Path) else result.dataset()
 
 
 def simulate(
@@ -76,9 +62,9 @@ def simulate(
     With `run_id`, `scenario` is a study's results folder, and the run is the one with that id in its runs.csv.
     """
     if not isinstance(scenario, Mapping | str | os.PathLike):
-        raise Refusal(f"scenario: expected a dictionary or the path of a YAML file, not {shown(scenario)}")
-    recipe, inputs = load_run(scenario if isinstance(scenario, Mapping) else Path(scenario), changes or {}, run_id)
-    return _record(recipe, _target(output, *inputs, content="cube", force=force), cores(threads))
+        raise Refusal(f"scenario: expected a dictionary or the path of a YAML file, not {quoted(scenario)}")
+    keys = scenario if isinstance(scenario, Mapping) else Path(scenario)
+    return _dataset(operations.run(keys, changes or {}, run_id, _output(output, force), threads))
 
 
 def summarize(
@@ -95,12 +81,11 @@ def summarize(
     Clusters join cells as the model's neighbourhood does, unless `connectivity` is 4 or 8. With `every`, it measures
     the multiples of that and the last generation, recomputing those that were not recorded.
     """
-    target = _target(output, cube, content="summary", force=force)
-    with keeping_ctrl_c() as check, Cube(_origin(cube)) as opened:
-        if target is None:
-            return summarize_in_memory(opened, Options(connectivity, every), cores(threads), check).dataset()
-        summarize_to_file(opened, target, Options(connectivity, every), cores(threads), check)
-    return open_dataset(target)
+    with keeping_ctrl_c() as check:
+        result = operations.summarize(
+            _origin(cube), Options(connectivity, every), _output(output, force), threads, check
+        )
+    return _dataset(result)
 
 
 def cluster_sizes(summary: Stored, *, generation: int | None = None) -> pd.DataFrame:
@@ -119,12 +104,12 @@ def commonest_genomes(summary: Stored, genomes: int | Sequence[str] = 10) -> xr.
         else:
             try:
                 names = [genomes] if isinstance(genomes, str) else genomes
-                codes = np.array(list(dict.fromkeys(map(opened.model.code_of, names))), np.int64)
+                codes = np.array(list(dict.fromkeys(map(opened.model.codes.code_of, names))), np.int64)
             except ValueError as error:
                 raise Refusal(f"genomes: {error}") from None
         shares = opened.genome_shares(codes)
         return xr.DataArray(
-            shares, {"generation": opened.generations, "genome": opened.model.names_of(codes)}, name="share"
+            shares, {"generation": opened.generations, "genome": opened.model.codes.names_of(codes)}, name="share"
         )
 
 
@@ -150,10 +135,9 @@ def export(
 
     It warns of whatever the format cannot hold. `colouring`, `pick` (a genome) and `scale` (pixels a cell) are for PNG.
     """
-    _target(output, cube, force=force)
     with Cube(_origin(cube)) as opened:
-        look: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale}
-        for loss in export_generation(opened, Path(output), generation=generation, threads=cores(), **look):
+        options: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "force": force}
+        for loss in export_generation(opened, Path(output), generation=generation, threads=cores(), **options):
             warnings.warn(loss, stacklevel=2)
 
 
@@ -174,13 +158,12 @@ def replay(
 
     Without a `stride`, it shows the recorded generations.
     """
-    _target(output, cube, force=force)
     with Cube(_origin(cube)) as opened:
-        look: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "speed": speed}
-        export_movie(opened, Path(output), start=start, stop=stop, stride=stride, threads=cores(), **look)
+        options: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "speed": speed, "force": force}
+        export_movie(opened, Path(output), start=start, stop=stop, stride=stride, threads=cores(), **options)
 
 
-def verify(cube: Stored, *, threads: int | None = None) -> Verdict:
+def verify(cube: Stored, *, threads: int | None = None) -> Verification:
     """Recompute a cube. The result is true if it agrees; if not, its `generation` and `cell` say where."""
     with Cube(_origin(cube)) as opened:
         return verify_cube(opened, threads=cores(threads))
@@ -200,7 +183,4 @@ def extend(
 
     It goes on from its last generation, or from `fork_at`, with the dotted keys in `changes` set from there on.
     """
-    target = _target(output, cube, content="cube", force=force)
-    with Cube(_origin(cube)) as opened:
-        recipe, beginning = plan_extension(opened, to, fork_at, changes or {}, cores(threads))
-        return _record(recipe, target, cores(threads), beginning)
+    return _dataset(operations.extend(_origin(cube), to, fork_at, changes or {}, _output(output, force), threads))

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from gridkin.figures.chart import Chart, Heatmap, Link, Mark, Plot, Series, Snapshot
+from gridkin.dashboard.session import Dashboard
+from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Series, Snapshot
 from gridkin.studies.findings import Claim, Findings
-from gridkin.viewing.workspace import Workspace
 from tests.dashboard.driving import Tab, chromium, record, serving
 
 MARKUP = "<img src=x onerror=alert(1)> **bold** <b>tag</b>"
@@ -58,10 +58,10 @@ def results(tmp_path_factory):
 
 
 @pytest.fixture
-def workspace(results):
-    workspace = Workspace(results)
-    yield workspace
-    workspace.close()
+def dashboard(results):
+    dashboard = Dashboard(results)
+    yield dashboard
+    dashboard.close()
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from gridkin.history.recording import record_to_file
-from gridkin.scenarios import resolve
+from gridkin.scenario.resolving import resolve
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE = 90  # seconds: the first use of a model compiles its kernels
@@ -71,7 +71,7 @@ class Tab:
         self.page, self.errors = context.new_page(), []
         self.page.set_default_timeout(1000 * PATIENCE)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
-        self.stage = self.page.locator(".gk-root")
+        self.player = self.page.locator(".gk-root")
         self.page.goto(url)
 
     def press(self, name):
@@ -90,14 +90,14 @@ class Tab:
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def at(self, generation):
-        expect(self.stage).to_have_attribute("data-generation", str(generation))
+        expect(self.player).to_have_attribute("data-generation", str(generation))
         return self
 
-    def counts(self, text, reel=0):
-        expect(self.page.locator(".gk-counts").nth(reel)).to_contain_text(text)
+    def counts(self, text, side=0):
+        expect(self.page.locator(".gk-counts").nth(side)).to_contain_text(text)
 
-    def point(self, cell, size, reel=0):
-        box = self.page.locator(".gk-field").nth(reel).bounding_box()
+    def point(self, cell, size, side=0):
+        box = self.page.locator(".gk-field").nth(side).bounding_box()
         return box["x"] + (cell[1] + 0.5) * box["width"] / size, box["y"] + (cell[0] + 0.5) * box["height"] / size
 
     def drag(self, first, last, size):
@@ -106,9 +106,9 @@ class Tab:
         self.page.mouse.move(*self.point(last, size))
         self.page.mouse.up()
 
-    def seen(self, size, reel=0):
+    def seen(self, size, side=0):
         """The colour on the screen at the middle of each cell."""
-        box = self.page.locator(".gk-field").nth(reel).bounding_box()
+        box = self.page.locator(".gk-field").nth(side).bounding_box()
         pixels = np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB"))
         middles = (np.arange(size) + 0.5) / size
         rows, columns = box["y"] + middles * box["height"], box["x"] + middles * box["width"]

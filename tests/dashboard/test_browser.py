@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import gridkin
-from gridkin.lattice.pictures import channels
-from gridkin.models import model_named
+from gridkin.core.pictures import channels
+from gridkin.models import parse_model
 from tests.dashboard.driving import record, serving, ten_boards
 
-COLOURS = channels([kind.colour for kind in model_named("dilemma").kinds])
+COLOURS = channels([kind.colour for kind in parse_model({"model": "dilemma", "generations": 0}).presentation.kinds])
 
 
 def follow(tab, page):
@@ -61,13 +61,13 @@ def test_paint_a_block_step_count_sixteen_and_download_it(visit, cli, tmp_path):
 def test_life_runs_beside_conways_and_is_painted_with_a_genome(visit):
     tab = visit("lab").at(0)
     tab.page.get_by_text("Life with natural selection").click()
-    tab.counts("Alive: 750", reel=1)
+    tab.counts("Alive: 750", side=1)
     tab.enter("Starting count", 0)
-    tab.counts("Alive: 0", reel=1)
+    tab.counts("Alive: 0", side=1)
     tab.enter("Chosen genome", "000100010")
     tab.press("Genome")
     tab.drag((10, 10), (10, 12), 50)
-    tab.counts("Alive: 3", reel=1)
+    tab.counts("Alive: 3", side=1)
     tab.page.mouse.click(*tab.point((10, 11), 50), button="right")
     expect(tab.page.get_by_label("Chosen cell")).to_contain_text("Genome 000100010")
 
@@ -120,16 +120,16 @@ def test_a_click_explains_a_cell_and_the_address_reopens_the_view(visit, results
     assert np.array_equal(other.at(42).seen(40), COLOURS[gridkin.frame(results / "chaos.nc", 42)])
 
 
-def test_life_offers_its_twin_and_its_plots_share_the_cursor(visit, results):
+def test_life_offers_its_control_run_and_its_plots_share_the_cursor(visit, results):
     tab = visit("replay?run=life.nc").at(0)
     tab.labelled("Colouring").select_option("kinds")
     tab.enter("Generation", 33)
     tab.at(33).page.get_by_role("button", name="Conway's Life").click()
     conway = gridkin.simulate({"model": "life", "size": 30, "generations": 33, "initial": {"active_genes": 0}})
-    tab.counts(f"Alive: {conway.population[-1, 1].item()}", reel=1)
-    expect(tab.page).to_have_url(re.compile("beside=twin&generation=33&colouring=kinds"))
+    tab.counts(f"Alive: {conway.population[-1, 1].item()}", side=1)
+    expect(tab.page).to_have_url(re.compile("beside=control&generation=33&colouring=kinds"))
 
-    expect(tab.stage).to_have_attribute("data-plots", "complete")
+    expect(tab.player).to_have_attribute("data-plots", "complete")
     plot = tab.page.locator(".gk-panel", has_text="Populations")
     box = plot.locator(".nsewdrag").bounding_box()
     tab.page.mouse.click(box["x"] + box["width"] / 4, box["y"] + 20)

@@ -5,31 +5,32 @@ import shutil
 import pytest
 
 import gridkin
-from gridkin.errors import Refusal
-from gridkin.viewing import catalogue, filters, limits, rows
-from gridkin.viewing.visit import Visit
-from gridkin.viewing.workspace import Workspace
+from gridkin.core import limits
+from gridkin.core.errors import Refusal
+from gridkin.dashboard import catalogue, catalogue_rows
+from gridkin.dashboard import catalogue_filters as filters
+from gridkin.dashboard.session import Dashboard, Session
 from tests.dashboard.driving import record
 
 
-def listed(workspace, uploads=()):
-    table, unread = workspace.catalogue.listing(uploads, patience=None)
+def listed(dashboard, uploads=()):
+    table, unread = dashboard.catalogue.listing(uploads, patience=None)
     assert unread == 0
     return table.set_index("run", drop=False)
 
 
-def test_it_lists_loose_cubes_and_the_runs_that_a_study_names(workspace):
-    table = listed(workspace)
+def test_it_lists_loose_cubes_and_the_runs_that_a_study_names(dashboard):
+    table = listed(dashboard)
     sound = ["chaos.nc", "life.nc", "sweep/runs/high.nc", "sweep/runs/low.nc", "toys/voter.nc"]
     assert sorted(filters.partners(table, None)) == sound
     assert table["problem"].dropna().index.tolist() == ["broken.nc", "linked.nc"]
     assert table.loc["broken.nc", ["outcome", "problem"]].tolist() == ["damaged", "the file is damaged or cut short"]
     assert table.loc["chaos.nc", ["payoff.T", "height", "generations"]].tolist() == [1.85, 40, 100]
-    assert workspace.catalogue.title("sweep/runs/low.nc") == "sweep · payoff.T 1.2"
+    assert dashboard.catalogue.title("sweep/runs/low.nc") == "sweep · payoff.T 1.2"
 
 
-def test_filters_combine(workspace):
-    table = listed(workspace)
+def test_filters_combine(dashboard):
+    table = listed(dashboard)
     assert len(filters.filtered(table, {"model": ["dilemma"], "study": []})) == 3
     assert filters.filtered(table, {"study": ["sweep"], "payoff.T": (1.5, 2)}).index.tolist() == ["sweep/runs/high.nc"]
 
@@ -39,42 +40,42 @@ def test_damage_in_a_study_is_listed_and_breaks_nothing(results, tmp_path):
         shutil.copytree(results / "sweep", tmp_path / name)
     (tmp_path / "a" / "runs" / "low.nc").write_text("not a cube")
     (tmp_path / "b" / "runs.csv").write_bytes(b"\xff\x00")
-    outcomes = listed(Workspace(tmp_path))["outcome"].to_dict()
+    outcomes = listed(Dashboard(tmp_path))["outcome"].to_dict()
     assert outcomes == {"a/runs/low.nc": "damaged", "a/runs/high.nc": "none", "b/runs.csv": "damaged"}
 
 
 def test_a_costly_outcome_comes_from_a_summary_of_the_same_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(rows, "_MOMENT", 0)
-    workspace, keys = Workspace(tmp_path), {"model": "dilemma", "generations": 9, "initial": {"cells": [[3, 3]]}}
+    monkeypatch.setattr(catalogue_rows, "_MOMENT", 0)
+    dashboard, keys = Dashboard(tmp_path), {"model": "dilemma", "generations": 9, "initial": {"cells": [[3, 3]]}}
     gridkin.summarize(record(tmp_path / "a.nc", **keys), output=tmp_path / "a.summary.nc").close()
     shutil.copy(tmp_path / "a.summary.nc", tmp_path / "measures.nc")
-    assert listed(workspace)["outcome"].to_dict() == {"a.nc": "extinction"}
+    assert listed(dashboard)["outcome"].to_dict() == {"a.nc": "extinction"}
     record(tmp_path / "a.nc", **keys, seed=1)
-    assert listed(workspace)["outcome"].isna().all()
+    assert listed(dashboard)["outcome"].isna().all()
 
 
 def test_a_second_launch_opens_no_file_again(results, tmp_path, monkeypatch):
     monkeypatch.setattr(catalogue, "_WORTH_KEEPING", 1)
     monkeypatch.setattr(catalogue.platformdirs, "user_cache_dir", lambda _: tmp_path)
-    first = listed(Workspace(results))
+    first = listed(Dashboard(results))
     monkeypatch.setattr(catalogue, "row_of", lambda *_, **__: {"model": "read again"})
-    assert listed(Workspace(results)).equals(first)
+    assert listed(Dashboard(results)).equals(first)
 
 
-def test_an_upload_is_listed_only_for_its_sender(workspace, results):
-    sender = Visit(workspace)
+def test_an_upload_is_listed_only_for_its_sender(dashboard, results):
+    sender = Session(dashboard)
     name = sender.upload_cube("../../sent é.nc", (results / "life.nc").read_bytes())
-    assert listed(workspace, sender.uploads).loc[name, "title"] == "sent é.nc"
-    assert name not in listed(workspace, Visit(workspace).uploads).index
+    assert listed(dashboard, sender.uploads).loc[name, "title"] == "sent é.nc"
+    assert name not in listed(dashboard, Session(dashboard).uploads).index
 
 
-def test_uploads_are_checked_and_limited(workspace, results, monkeypatch):
-    sender, content = Visit(workspace), (results / "chaos.nc").read_bytes()
+def test_uploads_are_checked_and_limited(dashboard, results, monkeypatch):
+    sender, content = Session(dashboard), (results / "chaos.nc").read_bytes()
     with pytest.raises(Refusal, match=r"^notes\.nc: not a netCDF4 file$"):
         sender.upload_cube("notes.nc", b"notes")
     monkeypatch.setattr(limits, "UPLOADS_KEPT", 1)
     older, newer = sender.upload_cube("a.nc", content), sender.upload_cube("a.nc", content)
-    assert (bool(workspace.folder.stamp(older)), bool(workspace.folder.stamp(newer))) == (False, True)
+    assert (bool(dashboard.folder.stamp(older)), bool(dashboard.folder.stamp(newer))) == (False, True)
     for limit, message in (("REPLAY_CELLS", "40 x 40 is past"), ("UPLOAD_MEGABYTES", "limit of 0 MB")):
         monkeypatch.setattr(limits, limit, 0)
         with pytest.raises(Refusal, match=message):

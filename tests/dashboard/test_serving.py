@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 from tests.dashboard.driving import serving
 
 
@@ -26,7 +26,7 @@ def test_it_listens_on_loopback_and_answers_only_to_its_own_name(launcher, tmp_p
     words = ["dashboard"] if launcher == "gridkin" else ["run", ROOT / "dashboard" / "app.py"]
     option = "--port" if launcher == "gridkin" else "--server.port"
     with serving(*words, module=launcher, port_option=option, cwd=tmp_path) as server:
-        assert status(server, "/") == status(server, "/gridkin/browser/stage.js", Host="localhost") == 200
+        assert status(server, "/") == status(server, "/gridkin/browser/player.js", Host="localhost") == 200
         assert status(server, "/", Host="elsewhere.invalid") == 400
         assert status(server, "/gridkin/plotly.js", Origin="http://elsewhere.invalid") == 403
         assert status(server, "/gridkin/browser/../app.py") in (400, 404)

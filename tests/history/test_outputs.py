@@ -11,7 +11,7 @@ import pytest
 import xarray as xr
 
 import gridkin
-from gridkin.summaries import summary
+from gridkin.measures import summarizing as summary
 
 DILEMMA = {"model": "dilemma", "size": 9, "generations": 4}
 COMMANDS = {
@@ -83,7 +83,7 @@ def test_the_summarize_command_never_loses_a_signal(folder, number):
     code = f"""
 import signal, weakref
 from gridkin.cli import main
-from gridkin.summaries import summary
+from gridkin.measures import summarizing as summary
 measure = summary.measure_frame
 summary.measure_frame = lambda *given: (weakref.finalize(set(), signal.raise_signal, {int(number)}), measure(*given))[1]
 main()

@@ -14,11 +14,11 @@ import pytest
 import xarray as xr
 
 import gridkin
+from gridkin.history import netcdf
+from gridkin.history.cube import Cube
+from gridkin.history.recipe import Edit, Recipe
 from gridkin.history.recording import record_in_memory, record_to_file
-from gridkin.recipe import Edit, Recipe
-from gridkin.scenarios import resolve
-from gridkin.storage import netcdf
-from gridkin.storage.cube import Cube
+from gridkin.scenario.resolving import resolve
 from tests.scenarios import EVERY_KIND
 
 LONG = "model: dilemma\nsize: 300\nupdate: fermi\npayoff: {T: 1.3}\ngenerations: 10000000\nrecord_every: 7\n"
@@ -205,9 +205,9 @@ def test_runs_that_share_their_variables_keep_their_own_attributes_and_rows(tmp_
     """The second file starts from a copy of the first one's definitions. Rows cross the edges of chunks and buffers."""
     for seed, generations in ((1, 1023), (2, 1024), (3, 40_000)):
         keys = {"model": "dilemma", "size": 5, "update": "fermi", "generations": generations, "record_every": 999}
-        scenario = resolve(keys | {"seed": seed}).scenario
+        model = resolve(keys | {"seed": seed}).model
         edit = Edit(generation=1, cells=((0, seed, 1),) * 9000)  # past the 64 KiB of a small attribute
-        record_to_file(recipe := Recipe(scenario, edits=(edit,)), tmp_path / "streamed.nc")
+        record_to_file(recipe := Recipe(model, edits=(edit,)), tmp_path / "streamed.nc")
         netcdf.save(expected := record_in_memory(recipe), tmp_path / "saved.nc")
         for name in ("streamed.nc", "saved.nc"):
             for engine in ("netcdf4", "h5netcdf"):

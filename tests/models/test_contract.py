@@ -9,16 +9,16 @@ import xarray as xr
 import yaml
 
 import gridkin
-from gridkin.models import model_names
-from gridkin.models.base import View
-from gridkin.scenarios import resolve
+from gridkin.models import definitions
+from gridkin.models.presentation import View
+from gridkin.scenario.resolving import resolve
 from tests.scenarios import EVERY_KIND
 
 every_kind = pytest.mark.parametrize("keys", EVERY_KIND.values(), ids=EVERY_KIND)
 
 
 def test_every_model_is_covered():
-    assert {keys["model"] for keys in EVERY_KIND.values()} == set(model_names()) >= {"dilemma", "life", "voter"}
+    assert {keys["model"] for keys in EVERY_KIND.values()} == set(definitions()) >= {"dilemma", "life", "voter"}
 
 
 @every_kind
@@ -49,12 +49,12 @@ def test_populations_count_the_frames(keys):
 @every_kind
 def test_every_colouring_paints_and_every_cell_is_explained(keys):
     model, (before, state) = resolve(keys).model, gridkin.simulate(keys).state.values[1:3]
-    for colouring in model.colourings().values():
+    for colouring in model.presentation.colourings().values():
         picture = colouring.paint(View(state, before, int(state.max())))
         assert picture.rgb().shape == (*state.shape, 3)
         assert picture.legend
     for cell in itertools.product((0, 4, state.shape[0] - 1), (0, 5, state.shape[1] - 1)):
-        assert model.explain(before, state, 2, cell).title
+        assert model.presentation.explain(before, state, 2, cell).title
 
 
 @every_kind

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import gridkin
-from gridkin.scenarios import resolve
+from gridkin.scenario.resolving import resolve
+from tests.reference import dilemma as reference
 from tests.scenarios import EVERY_KIND
-from tests.twins import dilemma as twin
 
 
 def lemmings(generations, **initial):
@@ -57,7 +57,7 @@ def test_an_exact_count():
 def test_an_explanation_ends_with_what_happened(name):
     model, (before, state) = resolve(EVERY_KIND[name]).model, gridkin.simulate(EVERY_KIND[name]).state.values[:2]
     for cell in np.ndindex(state.shape):
-        explanation = model.explain(before, state, 1, cell)
+        explanation = model.presentation.explain(before, state, 1, cell)
         assert explanation.sentences[-1].endswith(("empty.", "a Lemming.", "a Rat.")[state[cell]])
         assert "by hand" not in explanation.sentences[-1]
         for sentence in explanation.sentences:
@@ -66,4 +66,4 @@ def test_an_explanation_ends_with_what_happened(name):
             if model.scenario.update == "proportional" and (drawn := re.search("drew the (Lemming|Rat)", sentence)):
                 assert sentence.endswith(f"{drawn[1]}.")
         if model.scenario.timing == "synchronous" and before[cell]:
-            assert Fraction(explanation.diagram[0, 0].text) == twin.score(model.scenario, before.tolist(), cell)
+            assert Fraction(explanation.diagram[0, 0].text) == reference.score(model.scenario, before.tolist(), cell)

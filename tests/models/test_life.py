@@ -1,7 +1,7 @@
 import pytest
 
 import gridkin
-from gridkin.scenarios import resolve
+from gridkin.scenario.resolving import resolve
 
 GLIDER = [[0, 1], [1, 2], [2, 0], [2, 1], [2, 2]]
 
@@ -58,6 +58,6 @@ def test_the_type_is_the_smallest_that_fits_every_reachable_code(keys, dtype):
 
 def test_an_explanation_marks_the_fields_that_attract():
     keys = {"model": "life", "generations": 0, "initial": {"cells": [[5, 5], [5, 7]], "genome": "010000000"}}
-    explanation = resolve(keys).model.explain(None, gridkin.simulate(keys).state.values[0], 0, (5, 5))
+    explanation = resolve(keys).model.presentation.explain(None, gridkin.simulate(keys).state.values[0], 0, (5, 5))
     assert "010000000" in explanation.title
     assert {step for step, note in explanation.diagram.items() if note.marked} == {(-1, 1), (0, 1), (1, 1)}

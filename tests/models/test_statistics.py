@@ -1,4 +1,4 @@
-"""Frequencies against probabilities worked out by hand. A twin shares its kernel's use of the dice, and these do not.
+"""Frequencies against probabilities worked out by hand. Unlike the references, these do not share the kernels' draws.
 
 Each test tiles a lattice with copies of one small situation, and takes a step.
 """
@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 import gridkin
-from gridkin.recipe import model_of, parse_scenario
+from gridkin.models import parse_model
 
 COPIES = 20_000
 
@@ -19,8 +19,8 @@ def step_tiles(tile, **keys):
     """(copy, y, x): each copy of `tile` a generation later."""
     tile = np.array(tile, np.uint32)
     state = np.tile(tile, (100, COPIES // 100))
-    model = model_of(parse_scenario({"size": state.shape, "generations": 1, "boundary": "periodic"} | keys))
-    stepper = model.stepper(state, 1)
+    model = parse_model({"size": state.shape, "generations": 1, "boundary": "periodic"} | keys)
+    stepper = model.dynamics.stepper(state, 1)
     stepper.advance(0, 1)
     return stepper.state().reshape(100, len(tile), -1, tile.shape[1]).swapaxes(1, 2).reshape(-1, *tile.shape)
 

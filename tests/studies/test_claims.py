@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from gridkin.storage.spreadsheet import to_csv
+from gridkin.core.spreadsheet import to_csv
 from gridkin.studies import claims
 from gridkin.studies.claims import between, exactly, near
 from gridkin.studies.findings import headline

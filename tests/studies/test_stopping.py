@@ -11,7 +11,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 
 # Four runs end at once, and then each core has one that takes minutes.
 STUDY = """

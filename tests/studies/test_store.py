@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +15,12 @@ import xarray as xr
 from isal import isal_zlib
 
 import gridkin
-from gridkin.models.dilemma.model import Dilemma
-from gridkin.studies import identity
+from gridkin.models import games
 from gridkin.studies.cleaning import find_unwanted
 from gridkin.studies.findings import Findings
 from gridkin.studies.plan import plan_study
 from gridkin.studies.study import Request
-from gridkin.studies.tables import tabulate
+from gridkin.studies.tabulation import tabulate
 from tests.studies.running import simulate_all
 
 STUDY = """
@@ -71,12 +73,11 @@ sweeps: {a: {scenario: {model: dilemma}}, b: {scenario: {model: life, initial: {
 def test_runs_outlast_another_size_and_another_version_but_not_other_rules(run, folder, monkeypatch):
     assert run(STUDY, full=True) == [4, 0, 0]
     before = stored(folder)
-    for module in ("studies.plan", "storage.cube"):
+    for module in ("studies.plan", "history.stored"):
         monkeypatch.setattr(f"gridkin.{module}.__version__", "9.9.9")
     assert run() == [4, 0, 0]
     assert run(full=True) == [0, 0, 4]
-    monkeypatch.setattr(Dilemma, "rules_version", 2)
-    monkeypatch.setattr(identity, "_rules", identity._rules.__wrapped__)
+    monkeypatch.setattr(games, "DILEMMA", replace(games.DILEMMA, rules_version=2))
     assert run(full=True) == [4, 0, 0]
     assert before.items() <= stored(folder).items()
 
@@ -193,15 +194,13 @@ def earlier(tmp_path):
     return tmp_path / "results"
 
 
-@pytest.mark.parametrize(("name", "count"), [("mine", 4), ("own-model", 1)])
-def test_results_of_0_1_0_are_reused_as_they_are(run, earlier, tmp_path, name, count):
-    before, runs = stored(earlier / name), table(earlier / name)
-    assert not find_unwanted(earlier / name).files
-    assert not plan_study(Request(tmp_path / f"{name}.yaml"), earlier / name).to_simulate
-    assert run(name=name) == [0, 0, count]
-    assert stored(earlier / name) == before
-    moved = ["burn_in", "support_mean"] if name == "own-model" else []  # it has the default burn-in
-    assert table(earlier / name).drop(columns=["run_id", *moved]).equals(runs.drop(columns=moved))
+def test_results_of_0_1_0_are_reused_as_they_are(run, earlier, tmp_path):
+    before, runs = stored(earlier / "mine"), table(earlier / "mine")
+    assert not find_unwanted(earlier / "mine").files
+    assert not plan_study(Request(tmp_path / "mine.yaml"), earlier / "mine").to_simulate
+    assert run(name="mine") == [0, 0, 4]
+    assert stored(earlier / "mine") == before
+    assert table(earlier / "mine").drop(columns="run_id").equals(runs)
 
 
 def test_measures_equal_those_of_0_1_0_unless_their_version_rises(run, earlier, tmp_path):
@@ -221,12 +220,36 @@ def test_an_edit_to_a_users_own_model_outdates_its_runs(run, earlier, tmp_path, 
         environment = os.environ | {"GRIDKIN_MODELS": "models"}
         return cli("reproduce", "own-model.yaml", "-n", cwd=tmp_path, env=environment).stdout
 
+    assert "1 to do" in estimate()
+    assert run(name="own-model") == [1, 0, 0]
     assert "0 to do" in estimate()
     source = tmp_path / "models/voter/__init__.py"
     source.write_text(source.read_text().replace("axis=1", "axis=0"))
     assert "1 to do" in estimate()
-    run(name="own-model")
-    assert "1 to do" in estimate()
+
+
+@pytest.mark.parametrize("source", [None, "from gridkin.models.base import Model"], ids=["absent", "as for 0.1.0"])
+def test_a_cube_of_a_model_that_cannot_be_loaded_opens_but_is_not_recomputed(earlier, tmp_path, cli, source):
+    (tmp_path / "models").mkdir()
+    if source:
+        (tmp_path / "models/voter").mkdir()
+        (tmp_path / "models/voter/__init__.py").write_text(source)
+    cube, summary = (earlier / "own-model" / table(earlier / "own-model")[name][0] for name in ("cube", "summary"))
+    options = {"cwd": tmp_path, "env": os.environ | {"GRIDKIN_MODELS": "models"}}
+    assert "openness: 0.5" in cli("info", cube, **options).stdout
+    for words in ("export -o last.npy", "replay -o run.gif", "summarize -o again.nc --csv tables"):
+        cli(*words.split(), cube, **options)
+    assert np.array_equal(np.load(tmp_path / "last.npy"), xr.load_dataset(cube).state[-1])
+    assert xr.load_dataset(tmp_path / "again.nc").cluster_count.equals(xr.load_dataset(summary).cluster_count)
+    code = f"import gridkin; print(*gridkin.cluster_sizes({str(summary)!r})['kind'].unique())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, **options).split() == ["aye", "no"]
+    assert "its model 'voter' is not installed here" in cli("verify", cube, status=2, **options).stderr
+    problem = "cannot be loaded" if source else "is not known"
+    assert problem in cli("reproduce", "own-model.yaml", "-n", status=2, **options).stderr
+
+
+def test_a_cube_of_a_users_own_model_verifies_once_that_is_rewritten(earlier):
+    assert gridkin.verify(earlier / "own-model" / table(earlier / "own-model")["cube"][0])
 
 
 def test_findings_of_0_1_0_open_with_no_number_from_memory(earlier):

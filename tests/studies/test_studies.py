@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridkin
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 from gridkin.studies.axes import Range, read_axis
 from gridkin.studies.plan import BatchName, plan_study
 from gridkin.studies.runs import checked_runs, runs_of

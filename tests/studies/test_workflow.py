@@ -17,7 +17,7 @@ import xarray as xr
 from scipy import stats
 
 import gridkin
-from gridkin.bundle import ROOT
+from gridkin.core.bundle import ROOT
 from gridkin.studies.findings import Findings
 
 TINY = """
@@ -172,9 +172,11 @@ def test_an_edit_to_gridkin_redraws_and_keeps_every_run(tmp_path):
 
     after({}, "full=true")
     assert "support_mean" in pd.read_csv(tmp_path / "results/tiny/runs.csv")
-    runs, figure = after({"__init__.py": (gridkin.__version__, "9.9.9"), "engine.py": ("Running a", "To run a")})
+    runs, figure = after(
+        {"__init__.py": (gridkin.__version__, "9.9.9"), "history/simulation.py": ("Running a", "To run a")}
+    )
     assert len(runs) == 4
-    runs_now, figure_now = after({"figures/chart.py": ("#0072b2", "#ff00ff")})
+    runs_now, figure_now = after({"core/pictures.py": ("#0072b2", "#ff00ff")})
     assert (runs_now, figure_now != figure) == (runs, True)
 
 

@@ -3,10 +3,10 @@
 import numba
 import numpy as np
 
-from gridkin.models.base import Stepper
-from gridkin.models.dilemma.game import game_of
-from gridkin.models.dilemma.model import Dilemma
-from gridkin.models.life.model import Life
+from gridkin.models.dynamics import Stepper
+from gridkin.models.games.dynamics import DilemmaDynamics as Dilemma
+from gridkin.models.games.scores import scores_of
+from gridkin.models.life.dynamics import LifeDynamics as Life
 
 
 def other(value, *pair):
@@ -59,7 +59,7 @@ class PlainStepper(Stepper):
         tallies = []
         for made in range(generation + 1, generation + count + 1):
             before, self.cells = self.cells, self.step(self.model.scenario, self.cells, made)
-            tallies.append(self.model.tally(before, self.cells))
+            tallies.append(self.model.codes.tally(before, self.cells))
         return np.array(tallies)
 
     def state(self):
@@ -68,9 +68,9 @@ class PlainStepper(Stepper):
 
 def best_neighbour(scenario, cells, generation):
     """Synchronous, on eight neighbours."""
-    game, (height, width) = game_of(scenario), cells.shape
+    scores, (height, width) = scores_of(scenario), cells.shape
     ranks = np.pad(
-        game.ranks[game.situations(cells, scenario.periodic)], 1, "wrap" if scenario.periodic else "constant"
+        scores.ranks[scores.situations(cells, scenario.periodic)], 1, "wrap" if scenario.periodic else "constant"
     )
     around = [ranks[y : y + height, x : x + width] for y in range(3) for x in range(3) if (y, x) != (1, 1)]
     lead = np.maximum(np.max(around, axis=0), 0).astype(int) + np.minimum(np.min(around, axis=0), 0)
@@ -130,10 +130,12 @@ def apply(monkeypatch, name):
         model, changes = BY_KEYS[name]
 
         def altered(method):
-            return lambda self, *given: method(model(self.scenario.model_copy(update=changes(self.scenario))), *given)
+            return lambda self, *given: method(
+                model(self.scenario.model_copy(update=changes(self.scenario)), self.codes), *given
+            )
 
         monkeypatch.setattr(model, "stepper", altered(model.stepper))
-        monkeypatch.setattr(model, "deterministic", altered(model.deterministic))
+        monkeypatch.setattr(model, "is_deterministic", altered(model.is_deterministic))
     elif name == OWN_SCORE_LEFT_OUT:
         monkeypatch.setattr(Dilemma, "stepper", lambda self, state, _: PlainStepper(self, state, best_neighbour))
     else:

@@ -1,13 +1,14 @@
 """Arguments that several commands take, and their progress bar."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from gridkin.errors import Refusal, shown
+from gridkin.core.errors import Refusal, blaming, quoted
+from gridkin.core.threads import Progress
 
 CubePath = Annotated[Path, typer.Argument(metavar="RUN.nc", help="A cube.")]
 Threads = Annotated[int | None, typer.Option(help="How many cores to use. By default, all.")]
@@ -21,22 +22,20 @@ Settings = Annotated[
 
 
 def read_settings(settings: list[str] | None) -> dict[str, Any]:
-    from gridkin.inputs.yamlfile import parse_yaml
+    from gridkin.scenario.yamlfile import parse_yaml
 
     changes = {}
     for setting in settings or []:
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
-            raise Refusal(f"--set: expected KEY=VALUE, not {shown(setting)}")
-        try:
+            raise Refusal(f"--set: expected KEY=VALUE, not {quoted(setting)}")
+        with blaming(f"--set {key}"):
             changes[key.strip()] = parse_yaml(value)
-        except Refusal as error:
-            raise Refusal(f"--set {key}: {error}") from None
     return changes
 
 
 @contextmanager
-def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(unit: str) -> Iterator[Progress]:
     """On a terminal, and only for work that takes a while."""
     from tqdm import tqdm
 

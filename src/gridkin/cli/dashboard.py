@@ -12,9 +12,9 @@ from typing import Annotated
 
 import typer
 
-from gridkin.bundle import ROOT
-from gridkin.errors import Refusal
-from gridkin.signals import handling, interrupt
+from gridkin.core.bundle import ROOT
+from gridkin.core.errors import Refusal
+from gridkin.core.signals import handling, interrupt
 
 _LOOPBACK = "127.0.0.1"
 _PORTS = range(8501, 8601)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from gridkin.cli.common import CubePath, Force, Threads, progress_bar
-from gridkin.errors import Refusal
-from gridkin.threads import cores
+from gridkin.core.errors import Refusal
+from gridkin.core.threads import cores
 
 Colouring = Annotated[
     str | None,
@@ -28,23 +28,13 @@ def export(
     threads: Threads = None,
 ) -> None:
     """Write one generation as a pattern, a table of state codes or an image."""
-    from gridkin.exports.stills import export_generation
-    from gridkin.storage.cube import Cube
-    from gridkin.storage.outputs import check_output
+    from gridkin.history.cube import Cube
+    from gridkin.plots.stills import export_generation
 
-    check_output(output, [cube], force=force)
     with Cube(cube) as opened, progress_bar("generations") as progress:
         generation, (height, width) = opened.last if generation is None else generation, opened.scenario.size
-        caveats = export_generation(
-            opened,
-            output,
-            generation=generation,
-            colouring=colouring,
-            pick=pick,
-            scale=scale,
-            threads=cores(threads),
-            progress=progress,
-        )
+        options: dict[str, Any] = {"generation": generation, "colouring": colouring, "pick": pick, "scale": scale}
+        caveats = export_generation(opened, output, **options, force=force, threads=cores(threads), progress=progress)
     typer.echo(f"{output}: {height} x {width}, generation {generation}")
     for caveat in caveats:
         typer.echo(f"gridkin: note: {caveat}", err=True)
@@ -64,8 +54,7 @@ def replay(
     threads: Threads = None,
 ) -> None:
     """Write a run as a movie or as one offline page. With no -o, open it in the dashboard."""
-    from gridkin.storage.cube import Cube
-    from gridkin.storage.outputs import check_output
+    from gridkin.history.cube import Cube
 
     options: dict[str, Any] = {"start": start, "stop": stop, "stride": stride, "speed": speed}
     options |= {"colouring": colouring, "pick": pick, "scale": scale}
@@ -79,12 +68,11 @@ def replay(
         launch(folder=cube.parent, run=cube)
         return
 
-    from gridkin.exports.movies import export_movie
+    from gridkin.plots.movies import export_movie
 
-    check_output(output, [cube], force=force)
     with Cube(cube) as opened, progress_bar("frames") as progress:
-        count = export_movie(opened, output, **given, threads=cores(threads), progress=progress)
-    typer.echo(f"{output}: {count:,} frame{'s' * (count != 1)}")
+        count = export_movie(opened, output, **given, force=force, threads=cores(threads), progress=progress)
+    typer.echo(f"{output}: {count:,} frame{'' if count == 1 else 's'}")
 
 
 COMMANDS = (export, replay)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gridkin import threads
-from gridkin.errors import Refusal
+from gridkin.core import threads
+from gridkin.core.errors import Refusal
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The results folder.")]
 

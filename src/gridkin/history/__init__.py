@@ -1,1 +1,7 @@
-"""Histories: recording one, finding any generation of it, verifying it, and taking it further."""
+"""A run's history: what determines it, running it, its cube, any generation of it, verifying it and extending it.
+
+recipe, simulation, recording    from all that determines a run to its cube
+cube, stored, layout, netcdf     the file; only `netcdf.py` touches netCDF
+timeline                         any generation, recorded or not
+verification, extension, control, outputs
+"""

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from gridkin.engine import Piece, Simulation
-from gridkin.errors import Refusal
+from gridkin.core.errors import Refusal
+from gridkin.core.keys import value_at
+from gridkin.history.cube import Cube
+from gridkin.history.recipe import Edit, Recipe
 from gridkin.history.recording import Beginning
+from gridkin.history.simulation import Segment, Simulation
 from gridkin.history.timeline import Timeline
-from gridkin.inputs.keys import value_at, with_keys
-from gridkin.recipe import Edit, Recipe, parse_scenario
-from gridkin.storage.cube import Cube
 
 
 def plan_extension(
@@ -22,34 +22,34 @@ def plan_extension(
         raise Refusal(
             f"{cube.name}: it lacks the frame of generation {missing}; extend the whole cube, not a selection"
         )
-    joint = cube.last if fork_at is None else fork_at
-    cube.index_before(joint)
+    fork = cube.last if fork_at is None else fork_at
+    cube.check_generation(fork)
     if to is None:
         to = cube.scenario.generations
-    if to < joint or (to == joint and fork_at is None):
-        raise Refusal(f"to: {cube.name} is already at generation {joint}; give a later one")
+    if to < fork or (to == fork and fork_at is None):
+        raise Refusal(f"to: {cube.name} is already at generation {fork}; give a later one")
     if cube.recipe.open_plane and (to > cube.scenario.generations or changes):
         room = f"its lattice was sized for {cube.scenario.generations} generations of its rule on the open plane"
         raise Refusal(f"{cube.name}: {room}, and its edges could matter beyond that; run the scenario again instead")
 
-    edits = [edit for edit in cube.recipe.edits if edit.generation <= joint or not (changes or fork_at is not None)]
+    edits = [edit for edit in cube.recipe.edits if edit.generation <= fork or not (changes or fork_at is not None)]
     if changes:
         # Stored as the scenario spells them, and not as they were typed.
-        checked = parse_scenario(with_keys(cube.recipe.model_at(joint).scenario.dump(), changes)).dump()
-        edits.append(Edit.parse({"generation": joint, "set": {key: value_at(checked, key) for key in changes}}))
-    recipe = replace(cube.recipe, edits=tuple(edits)).but(generations=to)
+        checked = cube.recipe.model_at(fork).with_keys(changes).scenario.dump()
+        edits.append(Edit.parse({"generation": fork, "set": {key: value_at(checked, key) for key in changes}}))
+    recipe = replace(cube.recipe, edits=tuple(edits)).with_length(generations=to)
 
-    def beginning() -> tuple[Iterable[Piece], Simulation]:
-        state = Timeline(cube, budget=0, threads=threads).frame(joint)
+    def beginning() -> tuple[Iterable[Segment], Simulation]:
+        state = Timeline(cube, budget=0, threads=threads).frame(fork)
 
-        def past() -> Iterator[Piece]:
-            for piece in cube.pieces(joint):
-                frame = state if piece.generation == joint else piece.frame
-                if frame is not None and recipe.records(piece.generation):
-                    yield piece._replace(frame=frame.astype(recipe.dtype, copy=False))
+        def past() -> Iterator[Segment]:
+            for segment in cube.segments(fork):
+                frame = state if segment.generation == fork else segment.frame
+                if frame is not None and recipe.records(segment.generation):
+                    yield segment._replace(frame=frame.astype(recipe.dtype, copy=False))
                 else:
-                    yield piece._replace(frame=None)
+                    yield segment._replace(frame=None)
 
-        return past(), Simulation(recipe, joint, state, threads)
+        return past(), Simulation(recipe, fork, state, threads)
 
     return recipe, beginning

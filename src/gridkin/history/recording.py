@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from gridkin import limits
-from gridkin.engine import Piece, Simulation, begin
-from gridkin.recipe import Recipe
-from gridkin.signals import STOP_SIGNALS, handling
-from gridkin.storage import netcdf
-from gridkin.storage.atomic import drafting, put_in_place
-from gridkin.storage.cube import append_tallies, cube_layout
-from gridkin.storage.layout import MemorySink, Sink
-from gridkin.threads import over_frames
+from gridkin.core import limits
+from gridkin.core.atomic import drafting, put_in_place
+from gridkin.core.signals import STOP_SIGNALS, handling
+from gridkin.core.threads import Progress, over_frames, quietly
+from gridkin.history import netcdf
+from gridkin.history.cube import cube_layout
+from gridkin.history.layout import MemorySink, Sink
+from gridkin.history.recipe import Recipe, frame_count
+from gridkin.history.simulation import Segment, Simulation, begin
+from gridkin.history.stored import append_tallies
 
-Progress = Callable[[int, int], object]  # is told how much is done, and of how much; it may raise to cancel
-Beginning = Callable[[], tuple[Iterable[Piece], Simulation]]  # the history so far, and the simulation at its end
+Beginning = Callable[[], tuple[Iterable[Segment], Simulation]]  # the history so far, and the simulation at its end
 
 
 class Interrupted(KeyboardInterrupt):
@@ -30,31 +30,26 @@ class Interrupted(KeyboardInterrupt):
         self.path, self.generation, self.signal = path, generation, number
 
 
-def quietly(done: int, total: int) -> None:
-    """The `Progress` that shows nothing."""
-
-
-def _pieces(recipe: Recipe, beginning: Beginning | None, threads: int, signals: list[int]) -> Iterator[Piece]:
-    if beginning is None:
-        first, simulation = begin(recipe, threads)
-        past: Iterable[Piece] = [first]
-    else:
-        past, simulation = beginning()
-    for piece in chain(past, simulation.pieces()):
-        if signals and piece.frame is None and piece.generation == simulation.generation:
-            piece = piece._replace(frame=simulation.state())
-        stop = bool(signals) and piece.frame is not None
-        yield piece
+def _segments(recipe: Recipe, beginning: Beginning | None, threads: int, signals: list[int]) -> Iterator[Segment]:
+    """Once `signals` has one, they end with a frame."""
+    past, simulation = beginning() if beginning else begin(recipe, threads)
+    for segment in chain(past, simulation.segments()):
+        if signals and segment.frame is None and segment.generation == simulation.generation:
+            segment = segment._replace(frame=simulation.state())
+        stop = bool(signals) and segment.frame is not None
+        yield segment
         if stop:
             return
 
 
-def _pour(recipe: Recipe, pieces: Iterator[Piece], sink: Sink, threads: int, progress: Progress) -> int:
-    def pack(piece: Piece) -> tuple[int, Any, Any]:
-        return piece.generation, piece.tallies, None if piece.frame is None else sink.pack(piece.frame)
+def _write_segments(recipe: Recipe, segments: Iterator[Segment], sink: Sink, threads: int, progress: Progress) -> int:
+    """Returns the last generation that was written."""
 
-    generation, kinds = 0, len(recipe.model.kinds)
-    for generation, tallies, packed in over_frames(pack, pieces, recipe.scenario.cells, threads):
+    def pack(segment: Segment) -> tuple[int, Any, Any]:
+        return segment.generation, segment.tallies, None if segment.frame is None else sink.pack(segment.frame)
+
+    generation, kinds = 0, len(recipe.model.codes.kinds)
+    for generation, tallies, packed in over_frames(pack, segments, recipe.scenario.cells, threads):
         sink.append("step", np.arange(generation + 1 - len(tallies), generation + 1))
         append_tallies(sink, tallies, kinds)
         if packed is not None:
@@ -80,11 +75,11 @@ def record_to_file(
     keep_partial: bool = True,
 ) -> None:
     """Write a cube, in memory that does not grow with the generations. A signal leaves `NAME.partial.nc`."""
-    recipe.check_output()
+    recipe.check_size()
     signals: list[int] = []
     with handling(signals.append, STOP_SIGNALS if keep_partial else ()), drafting(path) as draft:
         with netcdf.writing(draft, cube_layout(recipe)) as sink:
-            reached = _pour(recipe, _pieces(recipe, beginning, threads, signals), sink, threads, progress)
+            reached = _write_segments(recipe, _segments(recipe, beginning, threads, signals), sink, threads, progress)
         if reached < recipe.scenario.generations:
             put_in_place(draft, partial := _free_partial_name(path))
             raise Interrupted(partial, reached, signals[0])
@@ -96,7 +91,7 @@ def record_to_file(
 def record_in_memory(
     recipe: Recipe, *, threads: int = 1, progress: Progress = quietly, beginning: Beginning | None = None
 ) -> MemorySink:
-    recipe.check_output(limits.MEMORY_BYTES, "raise record_every, or give an output file")
-    sink = MemorySink(cube_layout(recipe), recipe.frame_count)
-    _pour(recipe, _pieces(recipe, beginning, threads, []), sink, 1, progress)
+    recipe.check_size(limits.MEMORY_BYTES, "raise record_every, or give an output file")
+    sink = MemorySink(cube_layout(recipe), frame_count(recipe.scenario))
+    _write_segments(recipe, _segments(recipe, beginning, threads, []), sink, 1, progress)
     return sink

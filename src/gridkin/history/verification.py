@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridkin.engine import Simulation
-from gridkin.history.recording import Progress, quietly
-from gridkin.lattice.geometry import Cell, Counts, State
-from gridkin.storage.cube import Cube
-from gridkin.threads import over_frames
+from gridkin.core.geometry import Cell, Counts, State
+from gridkin.core.threads import Progress, over_frames, quietly
+from gridkin.history.cube import Cube
+from gridkin.history.simulation import Simulation
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     """True if the cube is what its scenario makes. Otherwise it names the first generation, and cell, that differ."""
 
     message: str
@@ -26,35 +25,37 @@ class Verdict:
         return self.message
 
 
-def _compare_tallies(cube: Cube, last: int, stored: Counts, made: Counts) -> Verdict | None:
+def _compare_tallies(cube: Cube, last: int, stored: Counts, made: Counts) -> Verification | None:
     if np.array_equal(stored, made):
         return None
     row, column = np.argwhere(stored != made)[0].tolist()
-    model, generation = cube.recipe.model, last + 1 - len(made) + row
-    name = [*(kind.name for kind in model.kinds), *model.transitions][column]
+    codes, generation = cube.model.codes, last + 1 - len(made) + row
+    name = [*codes.kinds, *codes.transitions][column]
     counts = f"the {name} count is stored as {stored[row, column]}, and recomputed as {made[row, column]}"
-    return Verdict(f"generation {generation} differs: {counts}", generation)
+    return Verification(f"generation {generation} differs: {counts}", generation)
 
 
-def _compare_frames(generation: int, stored: State, made: State) -> Verdict | None:
+def _compare_frames(generation: int, stored: State, made: State) -> Verification | None:
     if np.array_equal(stored, made):
         return None
     y, x = divmod(int(np.argmax(stored != made)), made.shape[1])
     codes = f"stored {stored[y, x]}, recomputed {made[y, x]}"
-    return Verdict(f"generation {generation} differs at cell (y={y}, x={x}): {codes}", generation, (y, x))
+    return Verification(f"generation {generation} differs at cell (y={y}, x={x}): {codes}", generation, (y, x))
 
 
-def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -> Verdict:
+def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -> Verification:
     cube.check_rules()
     recipe = cube.recipe
     state = recipe.first_state()
     simulation, miscount = Simulation(recipe, 0, state, threads), None
-    made = [recipe.model.tally(None, state)[None]]  # the tallies that are yet to be compared
+    made = [recipe.model.codes.tally(None, state)[None]]  # the tallies that are yet to be compared
 
     def load(part: tuple[int, Counts, int | None]) -> tuple[int, Counts, State | None]:
         return part[0], part[1], None if part[2] is None else cube.stored_frame(part[2])
 
-    for generation, stored, frame in over_frames(load, cube.outline(cube.last), recipe.scenario.cells, threads):
+    for generation, stored, frame in over_frames(
+        load, cube.segments_with_indices(cube.last), recipe.scenario.cells, threads
+    ):
         for tallies in simulation.blocks(generation):
             made.append(tallies)
             progress(simulation.generation, cube.last)
@@ -65,14 +66,15 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
             continue
         wrong_cell = _compare_frames(generation, frame, simulation.state())
         if miscount is not None and wrong_cell is not None and miscount.generation != generation:
-            return Verdict(f"{miscount}; the next recorded {wrong_cell}", miscount.generation, wrong_cell.cell)
+            return Verification(f"{miscount}; the next recorded {wrong_cell}", miscount.generation, wrong_cell.cell)
         if wrong_cell is not None or miscount is not None:
-            return next(verdict for verdict in (wrong_cell, miscount) if verdict is not None)
+            return next(found for found in (wrong_cell, miscount) if found is not None)
 
     if (missing := cube.first_missing_frame()) is not None:
         problem = "record_every asks for its frame, which is missing; the frames that are there agree"
-        return Verdict(f"generation {missing} differs: {problem}", missing)
+        return Verification(f"generation {missing} differs: {problem}", missing)
     if (step := cube.first_misnumbered_step()) is not None:
-        return Verdict(f"generation {step} differs: its counts are labelled as another's", step)
-    partial = f"; the run was stopped before {recipe.scenario.generations}" * (cube.last < recipe.scenario.generations)
-    return Verdict(f"verified: generations 0 to {cube.last}, with {len(cube.generations):,} frames{partial}")
+        return Verification(f"generation {step} differs: its counts are labelled as another's", step)
+    planned = recipe.scenario.generations
+    partial = f"; the run was stopped before {planned}" if cube.last < planned else ""
+    return Verification(f"verified: generations 0 to {cube.last}, with {len(cube.generations):,} frames{partial}")

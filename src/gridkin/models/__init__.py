@@ -1,33 +1,70 @@
-"""The models. Each is a folder whose `MODEL` is a subclass of `base.Model`.
+"""The models. A `Model` is a scenario with four small parts, which each model's folder supplies:
 
-Folders are found here, and in the folders that the environment variable GRIDKIN_MODELS lists.
+codes           what the numbers in a lattice mean
+dynamics        how a run starts and steps
+measures        what is measured in it
+presentation    its colours, explanations and form in the lab
+
+A user's own model is a package whose `MODEL` is a `Definition`, in a folder that GRIDKIN_MODELS lists.
 """
 
 import importlib
 import os
 import pkgutil
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
-from gridkin.errors import Refusal, shown, suggestion
+from gridkin.core.errors import Refusal, quoted, suggestion
+from gridkin.core.keys import value_at
+from gridkin.models.model import Definition, Model
 
-if TYPE_CHECKING:
-    from gridkin.models.base import Model
+_BUILT_IN = {"dilemma": ("games", "DILEMMA"), "life": ("life", "LIFE")}  # the package, and its `Definition`
+_FOLDERS = [os.path.realpath(name) for name in os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep) if name]
+if _FOLDERS:
+    __path__.extend(_FOLDERS)
+    os.environ["GRIDKIN_MODELS"] = os.pathsep.join(_FOLDERS)  # a workflow's jobs start in another folder
 
-if _folders := [os.path.realpath(name) for name in os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep) if name]:
-    __path__.extend(_folders)
-    os.environ["GRIDKIN_MODELS"] = os.pathsep.join(_folders)  # a workflow's jobs start in another folder
+
+class NotInstalled(Refusal):
+    """No model of this name can be loaded."""
 
 
 @cache
-def model_names() -> tuple[str, ...]:
-    return tuple(sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg))
+def _places() -> dict[str, tuple[str, str]]:
+    own = {module.name: (module.name, "MODEL") for module in pkgutil.iter_modules(_FOLDERS) if module.ispkg}
+    return dict(sorted((own | _BUILT_IN).items()))
 
 
-def model_named(name: object) -> "type[Model[Any]]":
+def definition_of(name: object) -> Definition:
     if name is None:
-        raise Refusal(f"model: this key is required; choose from {', '.join(model_names())}")
-    if (folder := str(name).strip().casefold()) not in model_names():
-        raise Refusal(f"model: {shown(name)} is not known; {suggestion(name, model_names())}")
-    model: type[Model[Any]] = importlib.import_module(f"{__name__}.{folder}").MODEL
-    return model
+        raise Refusal(f"model: this key is required; choose from {', '.join(_places())}")
+    if (place := _places().get(str(name).strip().casefold())) is None:
+        raise NotInstalled(f"model: {quoted(name)} is not known; {suggestion(name, _places())}")
+    try:
+        definition: Definition = getattr(importlib.import_module(f"{__name__}.{place[0]}"), place[1])
+    except ImportError as error:
+        remedy = "docs/architecture.md shows what a model imports"
+        raise NotInstalled(f"model: {quoted(name)} cannot be loaded ({error}); {remedy}") from None
+    return definition
+
+
+def definitions() -> dict[str, Definition]:
+    """Every model that can be loaded, by name."""
+    found = {}
+    for name in _places():
+        with suppress(NotInstalled):
+            found[name] = definition_of(name)
+    return found
+
+
+def own_model_folder(name: str) -> Path | None:
+    """Where a user's own model is. None for a model that comes with gridkin."""
+    return None if name in _BUILT_IN else Path(importlib.import_module(f"{__name__}.{name}").__path__[0])
+
+
+def parse_model(keys: Mapping[str, Any]) -> Model:
+    """The model that a scenario's keys name, with their values checked."""
+    return definition_of(value_at(keys, "model")).parse(keys)

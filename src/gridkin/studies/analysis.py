@@ -7,12 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from gridkin import __version__
-from gridkin.errors import shown
-from gridkin.figures.drawing import draw
-from gridkin.figures.table import table_of
-from gridkin.storage.atomic import write_text
-from gridkin.storage.cube import Cube
-from gridkin.storage.spreadsheet import write_csv
+from gridkin.core.atomic import write_text
+from gridkin.core.errors import quoted
+from gridkin.core.spreadsheet import write_csv
+from gridkin.history.cube import Cube
+from gridkin.plots.chart_table import table_of
+from gridkin.plots.printing import draw
 from gridkin.studies.batches import read_rows
 from gridkin.studies.default_figure import default_chart
 from gridkin.studies.ensemble import Ensemble
@@ -21,7 +21,7 @@ from gridkin.studies.folders import FINDINGS, PLAN
 from gridkin.studies.published import analysis_named
 from gridkin.studies.recomputing import cube_in_memory, run_numbered
 from gridkin.studies.study import Study, load_study
-from gridkin.studies.tables import headlines, table_of_runs
+from gridkin.studies.tabulation import headlines, surviving, table_of_runs
 
 _LIBRARIES = ("numpy", "numba", "snakemake", "matplotlib")
 
@@ -29,7 +29,7 @@ _LIBRARIES = ("numpy", "numba", "snakemake", "matplotlib")
 def ensemble_of(study: Study, folder: Path, rows_files: Iterable[Path]) -> tuple[Ensemble, list[str]]:
     """All of a study's runs, and the varied columns."""
     table, varied = table_of_runs(read_rows(rows_files))
-    names, numbers = headlines(table), {run_id: number for number, run_id in enumerate(table["run_id"])}
+    names, numbers = headlines(table, varied), {run_id: number for number, run_id in enumerate(table["run_id"])}
 
     @lru_cache(maxsize=8)
     def recomputed(run_id: str) -> Cube:
@@ -39,7 +39,7 @@ def ensemble_of(study: Study, folder: Path, rows_files: Iterable[Path]) -> tuple
     table = table.assign(
         level=table[names].sum(axis=1),
         level_mean=table[[f"{name}_mean" for name in names]].sum(axis=1),
-        surviving=table["outcome"] != "extinction",
+        surviving=surviving(table),
     )
     return Ensemble(folder, table, lambda name: recomputed(name) if name in numbers else Cube(folder / name)), varied
 
@@ -51,7 +51,7 @@ def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path
         analysis = analysis_named(study.module)
         chart, claims = analysis.chart(runs), analysis.claims(runs)
     else:
-        level = " or ".join(headlines(runs.table)).replace("_", " ")
+        level = " or ".join(headlines(runs.table, [*varied, "level_mean"])).replace("_", " ")
         (chart, left_out), claims = default_chart(runs, varied, level), []
     versions = {"gridkin": __version__, "Python": platform.python_version()}
     findings = Findings(
@@ -74,7 +74,7 @@ def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path
         chart, runs.open_run, folder / "figure", title=findings.title, source=source, scale=findings.scale
     ):
         remedy = f"install a font that has them, such as Noto Sans CJK, then delete {name}/figure.png and run it again"
-        findings.warnings.append(f"no installed font has {shown(missing)}, so the figure shows boxes; {remedy}")
+        findings.warnings.append(f"no installed font has {quoted(missing)}, so the figure shows boxes; {remedy}")
     write_text(folder / FINDINGS, findings.model_dump_json())
     for warning in findings.warnings:
         print(f"warning: {warning}")

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridkin.errors import Refusal
-from gridkin.inputs.keys import fold
-from gridkin.inputs.yamlfile import read_text, read_yaml, to_yaml
-from gridkin.storage.atomic import replacing
+from gridkin.core.atomic import replacing
+from gridkin.core.errors import Refusal
+from gridkin.core.keys import fold
+from gridkin.scenario.yamlfile import read_text, read_yaml, to_yaml
 from gridkin.studies.digests import digest_of_files
 
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from gridkin import limits
-from gridkin.errors import Refusal, shown
-from gridkin.inputs.keys import Section, at_most_one, fold
-from gridkin.inputs.numbers import Exact, exact, spelled
+from gridkin.core import limits
+from gridkin.core.errors import Refusal, quoted
+from gridkin.core.keys import Section, at_most_one, fold
+from gridkin.core.numbers import Exact, exact, spelled
 from gridkin.studies.formulas import read_formula
 
 Label = bool | int | float | str
@@ -88,7 +88,7 @@ def _values(given: object, read: Callable[[Any], Any] = lambda value: value) -> 
         spaced = Range.parse(given)
         return spaced.size, lru_cache(maxsize=4096)(spaced.value)
     if not isinstance(given, list) or not given:
-        raise Refusal(f"expected a list such as [1, 2], or a range {{from: 1, to: 2, step: 0.1}}, not {shown(given)}")
+        raise Refusal(f"expected a list such as [1, 2], or a range {{from: 1, to: 2, step: 0.1}}, not {quoted(given)}")
     return len(given), list(map(read, given)).__getitem__
 
 

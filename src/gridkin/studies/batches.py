@@ -7,26 +7,27 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gridkin.errors import Refusal
+from gridkin.core.atomic import replacing
+from gridkin.core.errors import Refusal
+from gridkin.history import netcdf
+from gridkin.history.cube import Cube
 from gridkin.history.extension import plan_extension
+from gridkin.history.outputs import is_write_protected
+from gridkin.history.recipe import Recipe
 from gridkin.history.recording import record_in_memory, record_to_file
-from gridkin.recipe import Recipe
-from gridkin.storage import netcdf
-from gridkin.storage.atomic import replacing
-from gridkin.storage.cube import Cube
-from gridkin.storage.outputs import is_write_protected
+from gridkin.measures.outcome import Outcome, find_outcome
+from gridkin.measures.run_row import result_columns, scenario_columns
+from gridkin.measures.summarizing import summarize_to_file
+from gridkin.measures.summary_reading import Summary
+from gridkin.models.measures import MEASURES_VERSION
 from gridkin.studies.digests import digest
 from gridkin.studies.folders import PLAN
 from gridkin.studies.identity import id_of
-from gridkin.studies.measures import measure_run
 from gridkin.studies.plan import BatchName, fingerprint
 from gridkin.studies.recomputing import cube_in_memory, with_few_frames
 from gridkin.studies.runs import Run, runs_of
 from gridkin.studies.store import Record, Store, summary_of
 from gridkin.studies.study import load_study
-from gridkin.summaries.outcome import Outcome, find_outcome
-from gridkin.summaries.reading import Summary
-from gridkin.summaries.summary import MEASURES_VERSION, summarize_to_file
 
 _SMALL_BYTES = 2**24  # a cube up to this size is measured in memory, which saves reading it back
 
@@ -38,7 +39,7 @@ def _sound_cube(path: Path, run_id: str | None = None) -> Cube | None:
     except Refusal:
         return None
     with suppress(Refusal):
-        whole = sum(len(piece.tallies) for piece in cube.pieces(cube.last)) == cube.scenario.generations + 1
+        whole = sum(len(part.tallies) for part in cube.segments(cube.last)) == cube.scenario.generations + 1
         if whole and cube.has_our_rules and not cube.recipe.edits and run_id in (None, id_of(cube.recipe)):
             return cube
     cube.close()
@@ -102,19 +103,15 @@ class _Worker:
             if outcome is None and self._keep_files:
                 _check_replaceable(summary)
                 outcome = summarize_to_file(cube, summary)
-            measures = measure_run(cube, outcome or find_outcome(cube), run.point.burn_in)
+            measures = result_columns(cube, outcome or find_outcome(cube), run.point.burn_in)
         return Record(measures, self._store.file_marks(run) if self._keep_files else [])
 
 
 def _row(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]:
-    scenario = run.point.recipe.scenario
     return {
         "replicate": run.replicate,
         "seed": run.seed,
-        "model": scenario.model,
-        "height": scenario.size[0],
-        "width": scenario.size[1],
-        "generations": scenario.generations,
+        **scenario_columns(run.point.recipe.scenario),
         "burn_in": run.point.burn_in,
         **measures,
         "run_id": run.id,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from gridkin.errors import Refusal, shown, suggestion
-from gridkin.storage.atomic import replacing
-from gridkin.storage.cube import Cube
-from gridkin.storage.outputs import is_write_protected
+from gridkin.core.atomic import replacing
+from gridkin.core.errors import Refusal, quoted, suggestion
+from gridkin.history.cube import Cube
+from gridkin.history.outputs import is_write_protected
 from gridkin.studies.earlier_runs import find_earlier_runs
 from gridkin.studies.folders import DIGEST, PLAN, RUNS_TABLE, STUDY, is_study_folder
 from gridkin.studies.runs import runs_of
@@ -67,7 +67,7 @@ def study_folders(out: Path, wanted: list[str]) -> list[Path]:
     found = {path.name: path for path in sorted(out.iterdir()) if is_study_folder(path)}
     names = [Path(word).name if Path(word).name in found else Path(word).stem for word in wanted]
     if missing := [name for name in names if name not in found]:
-        raise Refusal(f"{out} has no study named {shown(missing[0])}; {suggestion(missing[0], found)}")
+        raise Refusal(f"{out} has no study named {quoted(missing[0])}; {suggestion(missing[0], found)}")
     return [found[name] for name in dict.fromkeys(names or found)]
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from gridkin.recipe import Recipe
+from gridkin.history.recipe import Recipe, frame_count
 
 _BASE_MB = 800  # Python with its libraries, and on a cluster the Snakemake that starts the job
 
@@ -31,10 +31,9 @@ def duration(seconds: float) -> str:
 
 
 def cost_of(recipe: Recipe, *, keep_files: bool) -> Cost:
-    cells, generations, frames = recipe.scenario.cells, recipe.scenario.generations, recipe.frame_count
+    cells, generations, frames = recipe.scenario.cells, recipe.scenario.generations, frame_count(recipe.scenario)
     width = recipe.dtype.itemsize
-    speed = recipe.model.speed if width == 1 else min(recipe.model.speed, 7e7)  # a file may bring genomes
-    simulating = generations * (2e-6 + cells / speed)
+    simulating = generations * 2e-6 + recipe.seconds_to_compute(generations)
     memory_mb = _BASE_MB + math.ceil(64 * cells / 2**20)
     if not keep_files:
         return Cost(1e-3 + simulating, 800, memory_mb + recipe.nbytes // 2**20)

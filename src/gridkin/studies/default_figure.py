@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gridkin.figures.chart import Chart, Panel, Plot, Snapshot
+from gridkin.plots.chart import Chart, Panel, Plot, Snapshot
 from gridkin.studies.ensemble import Ensemble, label_text
 
 _MOST_CURVES, _MOST_ROWS = 6, 8

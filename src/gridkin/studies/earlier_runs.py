@@ -7,15 +7,13 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from gridkin.errors import Refusal
-from gridkin.models import model_names
-from gridkin.storage.atomic import write_text
-from gridkin.storage.cube import Cube
-from gridkin.studies.digests import digest, digest_of_files
-from gridkin.studies.identity import id_of, own_model_folder
+from gridkin.core.atomic import write_text
+from gridkin.core.errors import Refusal
+from gridkin.history.cube import Cube
+from gridkin.models import own_model_folder
+from gridkin.studies.identity import id_of
 
 _INDEX = "runs/earlier.json"
-_ENGINE_OF_0_1_0 = "a96fb358a041b36d22e0"  # the digest of its source, which is a part of CODE
 
 
 def read_index(folder: Path) -> dict[str, str]:
@@ -32,21 +30,14 @@ def write_index(folder: Path, index: dict[str, str]) -> None:
         write_text(folder / _INDEX, json.dumps(index))
 
 
-def _code_of(model: str) -> str:
-    """A pattern for CODE. Only that tells whether a user's own model has been edited since."""
-    if (own := own_model_folder(model)) is None:
-        return "?" * 8
-    sources = (path for path in sorted(own.glob("*.py")) if path.name not in ("explanation.py", "lab.py"))
-    return digest(_ENGINE_OF_0_1_0, digest_of_files(*sources))[:8]
-
-
 def find_earlier_runs(folder: Path) -> dict[str, str]:
     """The index, with the cubes that it lacks. Nothing is written."""
     index = read_index(folder)
-    for model in (model for model in model_names() if any(folder.glob(f"runs/{model}-*"))):
-        for path in sorted(folder.glob(f"runs/{model}-{_code_of(model)}/??/{'?' * 20}.nc")):
-            if (name := path.relative_to(folder).as_posix()) not in index:
-                with suppress(Refusal), Cube(path) as cube:  # a damaged one is computed again
-                    if cube.has_our_rules and not cube.recipe.edits and cube.last == cube.scenario.generations:
-                        index[name] = id_of(cube.recipe)
+    for path in sorted(folder.glob(f"runs/*-{'?' * 8}/??/{'?' * 20}.nc")):
+        if (name := path.relative_to(folder).as_posix()) not in index:
+            with suppress(Refusal), Cube(path) as cube:  # a damaged one is computed again
+                is_whole = not cube.recipe.edits and cube.last == cube.scenario.generations
+                # A user's own model has been rewritten since 0.1.0, and nothing shows that its rules are the same.
+                if is_whole and cube.has_our_rules and own_model_folder(cube.scenario.model) is None:
+                    index[name] = id_of(cube.recipe)
     return index

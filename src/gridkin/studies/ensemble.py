@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from gridkin.figures.chart import Heatmap, Link, Position, Series
-from gridkin.lattice.geometry import Counts
-from gridkin.storage.cube import Cube
+from gridkin.core.geometry import Counts
+from gridkin.history.cube import Cube
+from gridkin.measures.summarizing import summarize_in_memory
+from gridkin.measures.summary_reading import Summary
+from gridkin.plots.chart import Heatmap, Link, Position, Series
 from gridkin.studies import statistics
 from gridkin.studies.statistics import Estimate, Limits, limits_of_level, mean_of, means, share_of
-from gridkin.summaries.reading import Summary
-from gridkin.summaries.summary import summarize_in_memory
 
 Value = TypeVar("Value")
 _MOST_POINTS = 1000  # of a time series
@@ -36,8 +36,7 @@ def positions(labels: Iterable[Any]) -> list[Position]:
 
 
 def _levels(cube: Cube, stride: int) -> NDArray[np.float64]:
-    model = cube.recipe.model
-    return model.level(cube.tallies(0, cube.last + 1, stride)[:, : len(model.kinds)])
+    return cube.model.measures.level(cube.tallies(0, cube.last + 1, stride)[:, : len(cube.model.codes.kinds)])
 
 
 @dataclass(frozen=True)

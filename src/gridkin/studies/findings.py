@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from gridkin.figures.chart import Chart, Part
+from gridkin.plots.chart import Chart, Part
 from gridkin.studies.folders import FINDINGS
 
 Grade = Literal["read", "abstract", "second-hand", "ours"]

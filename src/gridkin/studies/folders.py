@@ -13,7 +13,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gridkin.errors import Refusal
+from gridkin.core.atomic import has_mark
+from gridkin.core.errors import Refusal
 
 STUDY, FINDINGS, RUNS_TABLE = "study.yaml", "findings.json", "runs.csv"
 PLAN = ".work/study.yaml"  # the study as it was last started, which its jobs read
@@ -21,15 +22,8 @@ TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv")
 FIGURES = ("table.csv", "figure.png", "figure.pdf", "figure.svg")
 LOGS = ("logs/tabulate.log", "logs/analyse.log")
 DIGEST = "[0-9a-f]{20}"  # a regular expression
-# The files that span studies, each with a sign by which gridkin knows its own.
+# The files that span studies, each with a mark by which gridkin knows its own.
 _REPORTS = {"report.html": b"<title>gridkin report</title>", "claims.csv": b"study,claim,source,published,"}
-
-
-def _begins_with(path: Path, sign: bytes) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return sign in file.read(500)
 
 
 def job_files(folder: Path) -> list[Path]:
@@ -39,7 +33,7 @@ def job_files(folder: Path) -> list[Path]:
 
 
 def is_study_folder(folder: Path) -> bool:
-    return _begins_with(folder / FINDINGS, b'{"name":') or bool(job_files(folder))
+    return has_mark(folder / FINDINGS, b'{"name":') or bool(job_files(folder))
 
 
 def outputs(out: Path, names: Iterable[str]) -> Iterator[Path]:
@@ -51,7 +45,7 @@ def outputs(out: Path, names: Iterable[str]) -> Iterator[Path]:
 def check_nothing_foreign(out: Path, names: Iterable[str]) -> None:
     """Refuse to replace a file that gridkin did not make."""
     for path in filter(Path.exists, outputs(out, [name for name in names if not is_study_folder(out / name)])):
-        if not (path.parent == out and _begins_with(path, _REPORTS[path.name])):
+        if not (path.parent == out and has_mark(path, _REPORTS[path.name])):
             raise Refusal(
                 f"{path}: gridkin did not make this file, and would replace it; use another --out, or --force"
             )

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from gridkin.errors import Refusal, shown
-from gridkin.inputs.numbers import exact
+from gridkin.core.errors import Refusal, quoted
+from gridkin.core.numbers import exact
 
 Formula = Callable[[Fraction], Fraction]
 _QUANTITY = "quantity_"  # stands for its name, which may be `lambda` or `b/c`
@@ -56,12 +56,12 @@ def read_formula(name: str, typed: object) -> Formula:
         formula = _compile(ast.parse(source, mode="eval").body, source)
     except (SyntaxError, ValueError):
         allowed = f"numbers, {name}, + - * / ** and brackets, as in 1 + 2*{name}"
-        raise Refusal(f"{shown(typed)} is not a formula in {name}; use {allowed}") from None
+        raise Refusal(f"{quoted(typed)} is not a formula in {name}; use {allowed}") from None
 
     def checked(quantity: Fraction) -> Fraction:
         try:
             return formula(quantity)
         except (ArithmeticError, ValueError):
-            raise Refusal(f"{shown(typed)} has no value at {name} = {float(quantity):g}, or too large a one") from None
+            raise Refusal(f"{quoted(typed)} has no value at {name} = {float(quantity):g}, or too large a one") from None
 
     return checked

@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from gridkin import __version__, limits
-from gridkin.errors import Refusal
-from gridkin.inputs.keys import value_at
-from gridkin.scenarios import start_file
-from gridkin.storage.atomic import write_text
+from gridkin import __version__
+from gridkin.core import limits
+from gridkin.core.atomic import write_text
+from gridkin.core.errors import blaming
+from gridkin.core.keys import value_at
+from gridkin.scenario.resolving import start_file
 from gridkin.studies.archive import Archive, archive_of
 from gridkin.studies.cost import Cost, cost_of
 from gridkin.studies.digests import digest
@@ -79,7 +80,7 @@ def _cost_of_point(point: Point, *, keep_files: bool) -> Cost:
     if keep_files:
         return cost_of(point.recipe, keep_files=True)
     recipe = point.recipe
-    recipe.check_output(limits.MEMORY_BYTES, "`keep: tables` holds a run in memory, so raise record_every")
+    recipe.check_size(limits.MEMORY_BYTES, "`keep: tables` holds a run in memory, so raise record_every")
     return cost_of(recipe, keep_files=False)
 
 
@@ -116,7 +117,7 @@ def plan_study(request: Request, folder: Path) -> Plan:
     store, keep_files = Store(folder, earlier), study.keep == "runs"
     has_store = (folder / "runs").is_dir()
     runs, starts, cost = [], dict[str, Path](), Cost()
-    try:
+    with blaming(request.path):
         if study.module:
             check_module(study.module)
         for run in checked_runs(study, request.path.parent):
@@ -130,8 +131,6 @@ def plan_study(request: Request, folder: Path) -> Plan:
             runs.append(
                 PlannedRun(key_of(run), fingerprint(run, cube if keep_files else None), cost, finished, has_cube)
             )
-    except Refusal as error:
-        raise Refusal(f"{request.path}: {error}") from None
     return Plan(study, archive_of(request.path, keys, starts), earlier, runs, _batches(runs, folder))
 
 

@@ -2,17 +2,14 @@
 
 import csv
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from gridkin.errors import Refusal, shown
+from gridkin.core.errors import Refusal, quoted
+from gridkin.history.cube import Cube
+from gridkin.history.recipe import Recipe
 from gridkin.history.recording import record_in_memory
-from gridkin.recipe import Recipe
-from gridkin.scenarios import load_scenario
-from gridkin.storage.cube import Cube
 from gridkin.studies.folders import DIGEST, RUNS_TABLE, STUDY
 from gridkin.studies.runs import Run, frame_spacing, runs_of
 from gridkin.studies.study import Study, load_study
@@ -23,9 +20,9 @@ _SHORT_SECONDS = 0.001
 def with_few_frames(recipe: Recipe) -> Recipe:
     """The same history, for a cube that is not kept: a study's usual ten frames, or only the ends of a short run."""
     scenario = recipe.scenario
-    is_short = scenario.cells * scenario.generations / recipe.model.speed < _SHORT_SECONDS
+    is_short = recipe.seconds_to_compute(scenario.generations) < _SHORT_SECONDS
     spacing = max(scenario.record_every, scenario.generations if is_short else frame_spacing(scenario.generations))
-    return replace(recipe, scenario=scenario.model_copy(update={"record_every": spacing}))
+    return replace(recipe, model=recipe.model.with_checked_keys(record_every=spacing))
 
 
 def is_run_id(name: str) -> bool:
@@ -56,16 +53,5 @@ def recipe_of_run(folder: Path, run_id: str) -> Recipe:
     if not (table := folder / RUNS_TABLE).is_file():
         raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
     if (number := _row_numbers(table, table.stat().st_mtime_ns).get(run_id)) is None:
-        raise Refusal(f"{table}: no run has the run_id {shown(run_id)}")
+        raise Refusal(f"{table}: no run has the run_id {quoted(run_id)}")
     return run_numbered(load_study(folder / STUDY), folder, number, run_id).recipe()
-
-
-def load_run(
-    scenario: Path | Mapping[str, Any], changes: Mapping[str, Any], run_id: str | None
-) -> tuple[Recipe, list[Path | None]]:
-    """`load_scenario`; or, with a `run_id`, that run of the study whose results folder is `scenario`."""
-    if run_id is None:
-        return load_scenario(scenario, changes)
-    if changes or not isinstance(scenario, Path):
-        raise Refusal("run_id: it goes with a study's results folder, and with no changed keys")
-    return recipe_of_run(scenario, run_id), [scenario]

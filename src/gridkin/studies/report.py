@@ -7,9 +7,9 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from gridkin.errors import Refusal
-from gridkin.storage.atomic import write_text
-from gridkin.storage.spreadsheet import write_csv
+from gridkin.core.atomic import write_text
+from gridkin.core.errors import Refusal
+from gridkin.core.spreadsheet import write_csv
 from gridkin.studies.findings import GRADES, VERDICTS, Claim, Findings, count_verdicts, headline
 from gridkin.studies.folders import FINDINGS, STUDY, is_study_folder
 

@@ -4,19 +4,20 @@ import hashlib
 import json
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridkin import limits
-from gridkin.errors import Refusal, shown
-from gridkin.inputs.keys import fold, value_at, with_keys
-from gridkin.inputs.numbers import as_typed
-from gridkin.inputs.yamlfile import TightList, decimal_comma
-from gridkin.recipe import Recipe
-from gridkin.scenarios import resolve
+from gridkin.core import limits
+from gridkin.core.errors import Refusal, blaming, quoted
+from gridkin.core.keys import fold, value_at, with_keys
+from gridkin.core.numbers import as_typed
+from gridkin.history.recipe import Recipe
+from gridkin.scenario.resolving import resolve
+from gridkin.scenario.yamlfile import TightList, decimal_comma
 from gridkin.studies.axes import Axis, Label, number_label, read_axis
 from gridkin.studies.identity import digest_without_seed, id_of, id_with_seed
 from gridkin.studies.study import Study, Sweep
@@ -44,14 +45,14 @@ class Point:
     @property
     def start_depends_on_seed(self) -> bool:
         """Such as a pattern whose cells draw their genomes."""
-        return self.recipe.start is not None and self.recipe.model.random_start
+        return self.recipe.start is not None and self.recipe.scenario.initial.is_random
 
     def recipe_with(self, seed: int) -> Recipe:
         if seed == self.recipe.scenario.seed:
             return self.recipe
         if self.start_depends_on_seed:
             return resolve(with_keys(self.keys, {"seed": seed}), self.folder)
-        return replace(self.recipe, scenario=self.recipe.scenario.model_copy(update={"seed": seed}))
+        return replace(self.recipe, model=self.recipe.model.with_checked_keys(seed=seed))
 
 
 class Run(NamedTuple):
@@ -93,8 +94,9 @@ def _label(key: str, recipe: Recipe, resolved: Mapping[str, Any]) -> Label:
     if fold(key) == "size":
         return int(value[0]) if value[0] == value[1] else "{}x{}".format(*value)
     if isinstance(value, str) and fold(key) != "initial.file":
-        if value.isdigit() and recipe.model.has_genomes:
-            return recipe.model.name_of(recipe.model.code_of(value))
+        if value.isdigit():  # such as a genome, whose name keeps its leading zeros
+            with suppress(ValueError):
+                return recipe.model.codes.name_of(recipe.model.codes.code_of(value))
         if value.lstrip("-").replace("/", "").isdigit():
             return number_label(Fraction(value))
     if isinstance(value, float):
@@ -105,7 +107,7 @@ def _label(key: str, recipe: Recipe, resolved: Mapping[str, Any]) -> Label:
 def _axes(sweep: Sweep) -> dict[str, Axis]:
     axes, owners = {}, dict[str, str]()
     for name, given in sweep.vary.items():
-        try:
+        with blaming(f"vary.{name}"):
             axes[name] = read_axis(name, given)
             if axes[name].setting(0).label is not None and name in COLUMNS:
                 raise Refusal("the tables have a column of this name already; choose another")
@@ -114,8 +116,6 @@ def _axes(sweep: Sweep) -> dict[str, Axis]:
                     if owner != name and (f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.")):
                         raise Refusal(f"sets {key}, which vary.{owner} sets too")
                 owners[key] = name
-        except Refusal as error:
-            raise Refusal(f"vary.{name}: {error}") from None
     return axes
 
 
@@ -140,7 +140,7 @@ class _Grid:
                 raise Refusal(f"vary.{name}: {decimal_comma(values.decimal.replace('.', ','))}")
 
     def _point(self, number: int) -> tuple[Point, dict[str, Any]]:
-        """And its resolved scenario."""
+        """The point, and its scenario with every default filled in."""
         settings = {}
         for name, axis in reversed(self._axes.items()):
             number, index = divmod(number, axis.size)
@@ -149,9 +149,9 @@ class _Grid:
         keys = _with_default_frames(with_keys(self._sweep.scenario, changes))
         try:
             recipe = resolve(keys, self._folder)
-            recipe.check_output()
+            recipe.check_size()
         except Refusal as error:
-            where = ", ".join(f"{key} = {shown(str(value))}" for key, value in changes.items())
+            where = ", ".join(f"{key} = {quoted(str(value))}" for key, value in changes.items())
             raise Refusal(f"{error} (in the scenario{f' with {where}' if where else ''})") from None
 
         generations, burn_in = recipe.scenario.generations, self._sweep.burn_in
@@ -162,7 +162,8 @@ class _Grid:
         for name in self._axes:
             label = settings[name].label
             labels["base_seed" if name == "seed" else name] = _label(name, recipe, resolved) if label is None else label
-        if taken := labels.keys() & {recipe.model.headline, f"{recipe.model.headline}_mean"}:
+        headline = recipe.model.measures.headline
+        if taken := labels.keys() & {headline, f"{headline}_mean"}:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")
         burn_in = generations // 2 if burn_in is None else burn_in
         return Point(labels, keys, self._varied, self._folder, recipe, burn_in), resolved
@@ -204,10 +205,11 @@ def checked_runs(study: Study, folder: Path) -> Iterator[Run]:
         point = run.point
         if run.replicate == 0:
             if (labels := tuple(point.labels.items())) in seen:
-                raise Refusal(f"vary: a value is repeated, so that {shown(point.labels)} comes twice")
+                raise Refusal(f"vary: a value is repeated, so that {quoted(point.labels)} comes twice")
             seen.add(labels)
             if in_doubt := point.varied - effective:
-                unused = point.recipe.model.unused_keys(point.recipe.start)
+                start = point.recipe.start
+                unused = point.recipe.model.dynamics.unused_keys(start.lattice if start else None)
                 effective |= in_doubt - unused.keys()
                 why_unused |= {key: reason for key, reason in unused.items() if key in in_doubt}
         yield run

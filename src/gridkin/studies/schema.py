@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gridkin.models import model_named, model_names
+from gridkin.models import definitions
 from gridkin.studies.study import Study
 
 _CELL = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems": 2, "maxItems": 2}
@@ -10,8 +10,8 @@ _CELL = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems"
 
 def study_schema() -> dict[str, Any]:
     schema = Study.model_json_schema()
-    for name in model_names():
-        scenario = model_named(name).keys.model_json_schema()
+    for name, definition in definitions().items():
+        scenario = definition.keys.model_json_schema()
         for part in scenario["$defs"].values():
             if cells := part.get("properties", {}).get("cells"):
                 cells["items"] = {"anyOf": [_CELL, cells["items"]]}
@@ -19,5 +19,5 @@ def study_schema() -> dict[str, Any]:
         scenario["properties"]["model"] |= {"const": name}
         scenario["required"] = ["model"]  # the rest may come from `vary` or from `sweeps`
         schema["$defs"][name] = scenario
-    schema["properties"]["scenario"]["anyOf"] = [{"$ref": f"#/$defs/{name}"} for name in model_names()]
+    schema["properties"]["scenario"]["anyOf"] = [{"$ref": f"#/$defs/{name}"} for name in definitions()]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -16,9 +16,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gridkin.models.measures import MEASURES_VERSION
 from gridkin.studies.earlier_runs import read_index
 from gridkin.studies.runs import Run
-from gridkin.summaries.summary import MEASURES_VERSION
 
 JOURNALS = "runs/measures/*.log"
 

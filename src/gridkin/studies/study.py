@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
-from gridkin import limits
-from gridkin.bundle import ROOT
-from gridkin.errors import Refusal, shown, suggestion
-from gridkin.inputs.keys import WORD, Section, fold, value_at, with_keys
-from gridkin.inputs.numbers import WHOLE, Natural
-from gridkin.inputs.yamlfile import read_yaml
+from gridkin.core import limits
+from gridkin.core.bundle import ROOT
+from gridkin.core.errors import Refusal, blaming, quoted, suggestion
+from gridkin.core.keys import WORD, Section, fold, value_at, with_keys
+from gridkin.core.numbers import WHOLE, Natural
+from gridkin.scenario.yamlfile import read_yaml
 from gridkin.studies.findings import Grade
 from gridkin.studies.folders import STUDY, is_study_folder
 
@@ -66,7 +66,7 @@ class Study(Sweep):
     def _check_names(cls, sweeps: dict[str, Sweep]) -> dict[str, Sweep]:
         for name in sweeps:
             if not re.fullmatch(r"\w[\w .,=+-]*", name):
-                raise ValueError(f"{shown(name)} cannot name a group in runs.nc; use letters, digits and spaces")
+                raise ValueError(f"{quoted(name)} cannot name a group in runs.nc; use letters, digits and spaces")
         return sweeps
 
     def parts(self) -> dict[str, Sweep]:
@@ -109,7 +109,7 @@ class Request(NamedTuple):
     def read(self) -> tuple[dict[str, Any], Study]:
         """The keys to run, and the study that they make."""
         keys = read_yaml(self.path)
-        try:
+        with blaming(self.path):
             if value_at(keys, "scenario") is None and value_at(keys, "model") is not None:
                 raise Refusal("this is a scenario: run it with `gridkin run`, or indent it under `scenario:`")
             study = Study.parse(keys)
@@ -119,8 +119,6 @@ class Request(NamedTuple):
             if self.seed is not None:
                 study = Study.parse(keys := _with_seed(keys, self.seed))
             return keys, study
-        except Refusal as error:
-            raise Refusal(f"{self.path}: {error}") from None
 
 
 def load_study(path: Path) -> Study:
@@ -148,11 +146,11 @@ def find_studies(wanted: Iterable[str]) -> dict[str, Path]:
         if not path.is_file():
             if path.suffix or len(path.parts) > 1:
                 raise Refusal(f"{path}: no such file")
-            raise Refusal(f"{shown(word)} is not a study; {suggestion(word, known)}")
+            raise Refusal(f"{quoted(word)} is not a study; {suggestion(word, known)}")
         name = path.resolve().parent.name if path.name == STUDY and is_study_folder(path.parent) else path.stem
         if name.startswith((".", "-")) or set(name) & set("{}\\\n"):
             raise Refusal(f"{path}: a study's name cannot start with a dot or a dash, or hold braces or a backslash")
         check_utf8(path.absolute())
         if found.setdefault(name, path.absolute()) != path.absolute():
-            raise Refusal(f"{path}: another study is also named {shown(name)}, and their results would collide")
+            raise Refusal(f"{path}: another study is also named {quoted(name)}, and their results would collide")
     return found

@@ -2,10 +2,15 @@
 
 import numpy as np
 
-from gridkin.inputs.numbers import Chance
-from gridkin.lattice.randomness import scatter
-from gridkin.models.base import Kind, Model, Stepper
-from gridkin.models.common_keys import Scenario
+from gridkin.core.numbers import Chance
+from gridkin.core.randomness import scatter
+from gridkin.models.codes import Codes
+from gridkin.models.dynamics import Dynamics, Stepper
+from gridkin.models.keys import Scenario
+from gridkin.models.measures import Measures
+from gridkin.models.model import Definition
+
+CODES = Codes(("empty", "aye", "no"))
 
 
 class VoterScenario(Scenario):
@@ -16,43 +21,37 @@ class VoterScenario(Scenario):
 
 
 class VoterStepper(Stepper):
-    def __init__(self, model, state):
-        self.model, self.cells = model, state.copy()
+    def __init__(self, scenario, state):
+        self.scenario, self.cells = scenario, state.copy()
 
     def advance(self, generation, count):
-        scenario, tallies = self.model.scenario, []
+        scenario, tallies = self.scenario, []
         for made in range(generation + 1, generation + count + 1):
             listens = scatter(scenario.seed ^ made << 32, *scenario.size, scenario.openness, scenario.openness)
             self.cells = np.where(listens, np.roll(self.cells, 1, axis=1), self.cells)
-            tallies.append(self.model.tally(None, self.cells))
+            tallies.append(CODES.tally(None, self.cells))
         return np.array(tallies)
 
     def state(self):
         return self.cells.copy()
 
 
-class Voter(Model):
-    title = "Voters"
-    keys = VoterScenario
-    rules_version = 1
-    headline = "support"
-    kinds = (
-        Kind("empty", "Nobody", "#dddddd", "#dddddd"),
-        Kind("aye", "Aye", "#1b9e77", "#0072b2"),
-        Kind("no", "No", "#7570b3", "#e69f00"),
-    )
-
-    def start(self, given):
-        return scatter(self.scenario.seed, *self.scenario.size, 0.5, 1.0) if given is None else given.astype(np.uint8)
+class VoterDynamics(Dynamics):
+    def start(self):
+        return scatter(self.scenario.seed, *self.scenario.size, 0.5, 1.0)
 
     def stepper(self, state, threads):
-        return VoterStepper(self, state)
+        return VoterStepper(self.scenario, state)
 
-    def deterministic(self, state):
+    def is_deterministic(self, state):
         return self.scenario.openness in (0, 1)
+
+
+class VoterMeasures(Measures):
+    headline = "support"
 
     def level(self, populations):
         return populations[..., 1] / self.scenario.cells
 
 
-MODEL = Voter
+MODEL = Definition("Voters", VoterScenario, lambda scenario: CODES, VoterDynamics, VoterMeasures)

@@ -1,7 +1,12 @@
 """Life with no active gene, 256 cells at a time.
 
-A cell is one bit, and neighbours are added by logic gates on whole words. Rows are padded with four words on either
-side and a ghost row above and below. Strips of four words are walked downwards, so that each row's sum is made once.
+A dead cell is born, and a living one survives, if its number of living neighbours is among those that the rule lists.
+
+    cells    a bit each, in 64-bit words. Each row has four spare words on either side, and there is a ghost row above
+             and below.
+
+With no genome to carry, a cell needs only one bit, and logic gates on whole words add the neighbours of all at once.
+Strips of four words are walked downwards, so that each row's sum is made once and used three times.
 """
 
 from functools import partial
@@ -10,11 +15,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.lattice import slabs
-from gridkin.lattice.compiled import inline, kernel
-from gridkin.lattice.geometry import Counts, State
-from gridkin.lattice.vectors import load, ones, store, total
-from gridkin.models.base import Stepper
+from gridkin.core import slabs
+from gridkin.core.compiled import inline, kernel
+from gridkin.core.geometry import Counts, State
+from gridkin.core.vectors import load, ones, store, total
+from gridkin.models.dynamics import Stepper
 from gridkin.models.life.keys import LifeScenario
 from gridkin.models.life.rules import CONWAY_BITS, as_bits, stretches
 
@@ -115,8 +120,7 @@ def _run(
             _wrap_columns(cells, width)
         top = 1
         while top < end:
-            stop = counted_from if top < counted_from else counted_to if top < counted_to else end
-            count = min(BAND, stop - top)
+            count = slabs.band_height(top, BAND, counted_from, counted_to, end)
             if rule == CONWAY_BITS:
                 population = _step_rows(cells, spare, top, count, inside, CONWAY_BITS)
             else:
@@ -129,8 +133,6 @@ def _run(
 
 
 class ConwayStepper(Stepper):
-    speed = 3e10
-
     def __init__(self, state: State, scenario: LifeScenario, threads: int) -> None:
         self._scenario, self._threads = scenario, threads
         height, width = state.shape

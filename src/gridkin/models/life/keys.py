@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
-from gridkin.errors import shown
-from gridkin.inputs.keys import WORD, at_most_one
-from gridkin.inputs.numbers import REAL, WHOLE, Chance, Natural, as_typed
-from gridkin.models.common_keys import Block, Boundary, Scenario, Size, Start
+from gridkin.core.errors import quoted
+from gridkin.core.keys import WORD, at_most_one
+from gridkin.core.numbers import REAL, WHOLE, Chance, Natural, as_typed
+from gridkin.models.keys import Block, Boundary, Initial, Scenario, Size
 
 GENES = 9
 CONWAY = "B3/S23"
@@ -29,9 +29,11 @@ def read_genome(value: object) -> str:
     """Nine digits, gene 0 first, from `001100000`, `g001100000` or a list of the genes."""
     text = "".join(map(str, value)) if isinstance(value, list | tuple) and len(value) == GENES else value
     if not isinstance(text, str):
-        raise ValueError(f"a genome is text, such as '001100000', not {shown(value)}: a number loses its leading zeros")
+        raise ValueError(
+            f"a genome is text, such as '001100000', not {quoted(value)}: a number loses its leading zeros"
+        )
     if not (match := re.fullmatch(r"[gG]?([0-9]{9})", text.strip())):
-        raise ValueError(f"a genome is nine digits, such as 001100000, not {shown(value)}")
+        raise ValueError(f"a genome is nine digits, such as 001100000, not {quoted(value)}")
     return match[1]
 
 
@@ -43,9 +45,9 @@ def read_rule(value: object) -> str:
     for form in ("B(?P<b>[0-8]*)/?S(?P<s>[0-8]*)", "S(?P<s>[0-8]*)/?B(?P<b>[0-8]*)", "(?P<s>[0-8]*)/(?P<b>[0-8]*)"):
         if match := re.fullmatch(form, text):
             if "0" in match["b"]:
-                raise ValueError(f"{shown(value)} has B0, birth with no neighbours, which gridkin does not run")
+                raise ValueError(f"{quoted(value)} has B0, birth with no neighbours, which gridkin does not run")
             return f"B{''.join(sorted(set(match['b'])))}/S{''.join(sorted(set(match['s'])))}"
-    raise ValueError(f"{shown(value)} is not a Life-like rule such as B3/S23")
+    raise ValueError(f"{quoted(value)} is not a Life-like rule such as B3/S23")
 
 
 def _read_schedule(value: object) -> str | dict[int, str]:
@@ -55,7 +57,7 @@ def _read_schedule(value: object) -> str | dict[int, str]:
     for key, rule in value.items():
         generation = as_typed(key)
         if generation.denominator != 1 or generation < 0 or generation in schedule:
-            raise ValueError(f"a schedule's keys are different generations, and {shown(key)} is not")
+            raise ValueError(f"a schedule's keys are different generations, and {quoted(key)} is not")
         schedule[int(generation)] = read_rule(rule)
     if 0 not in schedule:
         raise ValueError("a schedule needs a rule for generation 0")
@@ -88,7 +90,7 @@ class Colony(Block):
     """By default, the cells get their genomes as the rest of the start does."""
 
 
-class LifeStart(Start):
+class LifeInitial(Initial):
     """Generation 0. With no key, each cell lives with chance 0.3 and has two active genes."""
 
     density: Chance | None = None
@@ -135,8 +137,17 @@ class LifeStart(Start):
         return {self.genome: 1.0} if self.genome else {g: share for g, share in (self.genomes or {}).items() if share}
 
     @property
+    def rectangles(self) -> tuple[Colony, ...]:
+        """In the order in which they are drawn."""
+        return *self.blocks, *self.cells
+
+    @property
     def named_genomes(self) -> list[str]:
-        return [*self.shares, *(block.genome for block in (*self.blocks, *self.cells) if block.genome)]
+        return [*self.shares, *(block.genome for block in self.rectangles if block.genome)]
+
+    @property
+    def is_random(self) -> bool:
+        return bool(0 < (self.density or 0) < 1 or self.count or self.active_genes or len(self.shares) > 1)
 
 
 class LifeScenario(Scenario):
@@ -154,7 +165,7 @@ class LifeScenario(Scenario):
     """A newborn copies the parent whose turn came last, or takes each gene from a random parent."""
     mutation: Chance = 0.0
     """A newborn's chance that one random gene is set to a random level."""
-    initial: LifeStart = LifeStart()
+    initial: LifeInitial = LifeInitial()
     """Generation 0."""
 
     @model_validator(mode="after")
@@ -168,3 +179,10 @@ class LifeScenario(Scenario):
     @property
     def schedule(self) -> dict[int, str]:
         return {0: self.rule} if isinstance(self.rule, str) else self.rule
+
+    @property
+    def steady_from(self) -> int:
+        return max(self.schedule)
+
+    def rule_at(self, generation: int) -> str:
+        return self.schedule[max(first for first in self.schedule if first <= generation)]

@@ -1,16 +1,21 @@
-"""Step 2 of a generation: each living cell in turn moves to the adjacent field that its genes like best.
+"""The moves of Life with genomes.
 
-`fields` has a byte for each field and a margin of two all round, which mirrors the far side of a torus. Five words then
-hold all that a cell can see, and one multiplication counts the neighbours of a whole row of fields.
+A living cell looks at the empty fields next to it. Gene k says how much it likes a field with k living neighbours,
+itself not counted. It moves to a field that it likes best, or stays if it likes none.
+
+    fields    a byte each, with a margin of two all round, which mirrors the far side of a torus
+
+Counting the neighbours of eight fields one by one would take 64 loads. Here five words hold all that a cell can see,
+and one multiplication counts the neighbours of a row of three fields.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.lattice.compiled import inline
-from gridkin.lattice.geometry import STEPS
-from gridkin.lattice.randomness import Bits, below
-from gridkin.lattice.vectors import load_word
+from gridkin.core.compiled import inline
+from gridkin.core.geometry import STEPS
+from gridkin.core.randomness import Bits, below
+from gridkin.core.vectors import load_word
 
 Bytes = NDArray[np.uint8]
 MARGIN = 2

@@ -1,7 +1,10 @@
-"""Life with genomes: order, moves, births and deaths, inheritance.
+"""The general kernel: Life with genomes.
 
-The living cells are a list in reading order, each a word: y, x, and where its genome is in `genomes`. Moving writes
-each cell's turn on a grid. There a newborn's last mover is the largest turn in its 3 x 3 block, which vectorises.
+In each generation the living cells move one at a time, in a random order. Then the Life-like rule is applied, and each
+newborn inherits from the parent that moved last, or from all its parents by crossover, and may mutate.
+
+`World` has the layout. The living cells are a list, so the moves cost nothing for empty fields. Moving writes each
+cell's turn on a grid. A newborn's last mover is then the largest turn in its 3 x 3 block, which vectorises.
 """
 
 from typing import NamedTuple
@@ -9,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.lattice.compiled import apart, inline, kernel
-from gridkin.lattice.geometry import Counts, State
-from gridkin.lattice.randomness import Bits, below, draw, stream, uniform
-from gridkin.lattice.vectors import load, maximum, prefetch, select, store
-from gridkin.models.base import Stepper
+from gridkin.core.compiled import inline, kernel, subroutine
+from gridkin.core.geometry import Counts, State
+from gridkin.core.randomness import Bits, below, draw, stream, uniform
+from gridkin.core.vectors import load, maximum, prefetch, select, store
+from gridkin.models.dynamics import Stepper
 from gridkin.models.life.keys import GENES, LifeScenario
 from gridkin.models.life.movement import ALIVE, MARGIN, WALL, Bytes, attractions, choose, put_near_seam
 from gridkin.models.life.rules import as_bits, stretches
@@ -33,7 +36,7 @@ class World(NamedTuple):
     levels: int
     crossover: bool
     mutation: float
-    cells: Words  # y << 48 | x << 32 | index into genomes
+    cells: Words  # the living, in reading order before they are shuffled: y << 48 | x << 32 | index into genomes
     genomes: Words  # packed, four bits a gene; after the moves, indexed by turn
     spare: Words
     fields: Bytes  # see `movement`
@@ -55,7 +58,7 @@ def _mirror(grid: Bytes | Turns, height: int, width: int, margin: int) -> None:
             grid[y, x], grid[margin + height + y, x] = grid[height + y, x], grid[margin + y, x]
 
 
-@apart
+@subroutine
 def _shuffle(world: World, alive: int, key: Bits) -> None:
     """Put the cells in a random order (Fisher and Yates), and their genomes in the same order, from index 1."""
     cells, genomes, spare = world.cells, world.genomes, world.spare
@@ -68,7 +71,7 @@ def _shuffle(world: World, alive: int, key: Bits) -> None:
         genomes[np.uint64(index + 1)] = spare[index]
 
 
-@apart
+@subroutine
 def _move(world: World, alive: int, key: Bits, graded: bool) -> bool:
     """Give each cell its turn. Returns whether any moved."""
     cells, fields, turns, height, width = world.cells, world.fields, world.turns, world.height, world.width
@@ -93,8 +96,8 @@ def _move(world: World, alive: int, key: Bits, graded: bool) -> bool:
     return moved != 0
 
 
-@apart
-def _live(world: World, rule: int, sources: Turns) -> tuple[int, bool]:
+@subroutine
+def _apply_rule(world: World, rule: int, sources: Turns) -> tuple[int, bool]:
     """Apply the rule, listing the next generation. Returns its population, and whether any field changed."""
     turns, cells, stride = world.turns, world.cells, world.turns.shape[1]
     alive, changed = np.uint64(0), 0
@@ -119,8 +122,8 @@ def _live(world: World, rule: int, sources: Turns) -> tuple[int, bool]:
     return np.int64(alive), changed != 0
 
 
-@apart
-def _vary(world: World, generation: int, movers: int, alive: int, parents: Words) -> None:
+@subroutine
+def _cross_and_mutate(world: World, generation: int, movers: int, alive: int, parents: Words) -> None:
     """Cross and mutate the newborn's genomes. New genomes go after the movers' own. Draws are indexed by field."""
     cells, genomes, turns, free = world.cells, world.genomes, world.turns, movers + 1
     crossing, mutating = stream(world.seed, generation, CROSSOVER), stream(world.seed, generation, MUTATION)
@@ -165,15 +168,15 @@ def _run(world: World, rule: int, alive: int, generation: int, count: int) -> tu
         moved = _move(world, alive, stream(world.seed, made, MOVE), world.levels > 2)
         if world.periodic:
             _mirror(world.turns, world.height, world.width, 1)
-        alive, changed = _live(world, rule, sources)
+        alive, changed = _apply_rule(world, rule, sources)
         if world.crossover or world.mutation > 0:
-            _vary(world, made, movers, alive, parents)
+            _cross_and_mutate(world, made, movers, alive, parents)
         populations[step], still = alive, not (moved or changed)
     return populations, still
 
 
 @kernel
-def _enlist(world: World, state: State) -> int:
+def _list_cells(world: World, state: State) -> int:
     alive = 0
     for y in range(world.height):
         for x in range(world.width):
@@ -189,7 +192,7 @@ def _enlist(world: World, state: State) -> int:
 
 
 @kernel
-def _write(world: World, alive: int, state: State) -> None:
+def _write_state(world: World, alive: int, state: State) -> None:
     for index in range(alive):
         y, x, source = _unpack(world.cells[index])
         genome, code = np.int64(world.genomes[source]), 0
@@ -199,8 +202,6 @@ def _write(world: World, alive: int, state: State) -> None:
 
 
 class SelectionStepper(Stepper):
-    speed = 7e7
-
     def __init__(self, state: State, scenario: LifeScenario) -> None:
         height, width = state.shape
         self._schedule, self._still = scenario.schedule, False
@@ -220,7 +221,7 @@ class SelectionStepper(Stepper):
             np.full((height + 2 * MARGIN, width + 2 * MARGIN + 3), WALL, np.uint8),  # a word is three bytes too long
             np.zeros((height + 2, width + 2 + LANES), np.uint32),
         )
-        self._alive = _enlist(self._world, np.array(state, np.uint32, order="C"))
+        self._alive = _list_cells(self._world, np.array(state, np.uint32, order="C"))
 
     def advance(self, generation: int, count: int) -> Counts:
         parts = []
@@ -233,9 +234,9 @@ class SelectionStepper(Stepper):
 
     def state(self) -> State:
         state = np.zeros((self._world.height, self._world.width), np.uint32)
-        _write(self._world, self._alive, state)
+        _write_state(self._world, self._alive, state)
         return state
 
-    def frozen(self) -> bool:
+    def is_frozen(self) -> bool:
         """If no cell moved, then none had a field to go to, so no other order would have moved one."""
         return self._still

@@ -8,10 +8,10 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING, Protocol
 
-from gridkin.errors import Refusal, shown, suggestion
+from gridkin.core.errors import Refusal, quoted, suggestion
 
 if TYPE_CHECKING:
-    from gridkin.figures.chart import Chart
+    from gridkin.plots.chart import Chart
     from gridkin.studies.ensemble import Ensemble
     from gridkin.studies.findings import Claim
 
@@ -25,7 +25,7 @@ class Analysis(Protocol):
 def check_module(name: str) -> None:
     known = [module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg]
     if name not in known:
-        raise Refusal(f"module: {shown(name)} is not known; {suggestion(name, known)}")
+        raise Refusal(f"module: {quoted(name)} is not known; {suggestion(name, known)}")
 
 
 def analysis_named(name: str) -> Analysis:

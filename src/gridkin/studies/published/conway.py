@@ -3,12 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.figures.chart import Chart, Mark, Plot, Series
-from gridkin.studies.claims import (
-    exactly,
-    near,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Series
+from gridkin.studies.claims import exactly, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.statistics import FRACTION, POSITIVE

@@ -1,11 +1,7 @@
 """Cooperation against the share of sites that are occupied."""
 
-from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
-from gridkin.studies.claims import (
-    between,
-    our_finding,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
+from gridkin.studies.claims import between, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE

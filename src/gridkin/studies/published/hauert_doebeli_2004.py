@@ -1,12 +1,7 @@
 """The snowdrift game on a lattice, against a well-mixed population."""
 
-from gridkin.figures.chart import Chart, Plot, Series, Snapshot
-from gridkin.studies.claims import (
-    between,
-    differing,
-    near,
-    published,
-)
+from gridkin.plots.chart import Chart, Plot, Series, Snapshot
+from gridkin.studies.claims import between, differing, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE

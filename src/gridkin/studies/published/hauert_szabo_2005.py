@@ -1,11 +1,7 @@
 """The cost at which cooperators die out."""
 
-from gridkin.figures.chart import Chart, Mark, Plot, Series, Snapshot
-from gridkin.studies.claims import (
-    check,
-    measurement,
-    near,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Series, Snapshot
+from gridkin.studies.claims import check, measurement, near
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import BETA, SHARE, threshold

@@ -1,11 +1,7 @@
 """The kaleidoscope with and without a common clock."""
 
-from gridkin.figures.chart import Chart, Mark, Panel, Plot, Snapshot
-from gridkin.studies.claims import (
-    between,
-    exactly,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Panel, Plot, Snapshot
+from gridkin.studies.claims import between, exactly, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE

@@ -1,16 +1,10 @@
 """Rescue by mutation."""
 
-from gridkin.figures.chart import Chart, Plot, Snapshot
-from gridkin.studies.claims import (
-    between,
-    published,
-)
+from gridkin.plots.chart import Chart, Plot, Snapshot
+from gridkin.studies.claims import between, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.life import (
-    gene_bands,
-    measured,
-)
+from gridkin.studies.published.shared.life import gene_bands, measured
 from gridkin.studies.statistics import FRACTION, mean_of
 
 GENES = "initial.active_genes"
@@ -22,12 +16,13 @@ def _with_rescued(runs: Ensemble) -> Ensemble:
 
 
 def _saved(runs: Ensemble) -> Ensemble:
-    return runs.select((runs[GENES] == 4) & (runs["level"] > RESCUED))
+    return runs.select((runs[GENES] == 4) & runs["rescued"])
 
 
 def chart(runs: Ensemble) -> Chart:
+    runs = _with_rescued(runs)
     saved, four = _saved(runs), runs.where({GENES: 4})
-    fates = {"rescued": saved, "not rescued": four.select(four["level"] <= RESCUED)}
+    fates = {"rescued": saved, "not rescued": four.select(~four["rescued"])}
     densities = [group.over_time(f"{name}: {len(group)} runs") for name, group in fates.items() if len(group)]
     return Chart(
         rows=[
@@ -37,7 +32,7 @@ def chart(runs: Ensemble) -> Chart:
                 Plot(
                     x_label="active genes of the founders",
                     y_label="share of runs rescued",
-                    series=[_with_rescued(runs).curve(GENES, "", "rescued")],
+                    series=[runs.curve(GENES, "", "rescued")],
                 ),
             ],
             [
@@ -53,7 +48,8 @@ def chart(runs: Ensemble) -> Chart:
 
 
 def claims(runs: Ensemble) -> list[Claim]:
-    runs, saved = _with_rescued(runs), _saved(runs)
+    runs = _with_rescued(runs)
+    saved = _saved(runs)
     found = [frequencies[-1, 2:4].mean() for frequencies in measured(saved, "gene_frequency")]
     founders = "When the founders have four genes, but neither gene 2 nor gene 3,"
     return [

@@ -2,20 +2,11 @@
 
 import itertools
 
-from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
-from gridkin.studies.claims import (
-    between,
-    exactly,
-    our_finding,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
+from gridkin.studies.claims import between, exactly, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.life import (
-    genome_shares,
-    measured,
-    recorded,
-)
+from gridkin.studies.published.shared.life import genome_shares, measured, recorded
 from gridkin.studies.statistics import FRACTION, POSITIVE, mean_of
 
 NAMED = ("001100011", "101100010")

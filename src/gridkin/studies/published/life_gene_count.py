@@ -1,12 +1,7 @@
 """Survival against the number of active genes."""
 
-from gridkin.figures.chart import Chart, Mark, Plot, Series, Snapshot
-from gridkin.studies.claims import (
-    between,
-    by_design,
-    our_finding,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Series, Snapshot
+from gridkin.studies.claims import between, by_design, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import CHOSE_THE_RULE, thriving, with_thriving

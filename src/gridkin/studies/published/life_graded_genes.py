@@ -1,16 +1,10 @@
 """Whether green still wins when genes run from 0 to 9."""
 
-from gridkin.figures.chart import Chart, Plot, Snapshot
-from gridkin.studies.claims import (
-    between,
-    our_finding,
-)
+from gridkin.plots.chart import Chart, Plot, Snapshot
+from gridkin.studies.claims import between, our_finding
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.life import (
-    gene_bands,
-    measured,
-)
+from gridkin.studies.published.shared.life import gene_bands, measured
 from gridkin.studies.statistics import Estimate, mean_of
 
 TOP_LEVEL = 9

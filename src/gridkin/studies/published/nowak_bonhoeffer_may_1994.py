@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from gridkin.figures.chart import Chart, Panel, Snapshot
-from gridkin.studies.claims import (
-    between,
-    published,
-)
+from gridkin.plots.chart import Chart, Panel, Snapshot
+from gridkin.studies.claims import between, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE

@@ -1,12 +1,8 @@
 """Nowak and May's two regimes from a random start."""
 
-from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
-from gridkin.storage.cube import Cube
-from gridkin.studies.claims import (
-    between,
-    near,
-    published,
-)
+from gridkin.history.cube import Cube
+from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
+from gridkin.studies.claims import between, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, SHARE

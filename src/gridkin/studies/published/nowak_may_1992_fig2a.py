@@ -1,11 +1,7 @@
 """The approach to 12 ln 2 - 8 from a random start."""
 
-from gridkin.figures.chart import Chart, Plot, Snapshot
-from gridkin.studies.claims import (
-    between,
-    near,
-    published,
-)
+from gridkin.plots.chart import Chart, Plot, Snapshot
+from gridkin.studies.claims import between, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, CHAOTIC_SHARE, SHARE

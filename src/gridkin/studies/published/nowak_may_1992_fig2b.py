@@ -3,11 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.figures.chart import Chart, Plot
-from gridkin.studies.claims import (
-    near,
-    published,
-)
+from gridkin.plots.chart import Chart, Plot
+from gridkin.studies.claims import near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, CHAOTIC_SHARE, SHARE, cooperators

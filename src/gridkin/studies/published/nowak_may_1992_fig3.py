@@ -1,11 +1,8 @@
 """The kaleidoscope, against the number of cells of each colour in the printed panels."""
 
-from gridkin.figures.chart import Chart, Panel, Plot, Position, Series, Snapshot
-from gridkin.figures.snapshots import counts_by_colour, picture_of
-from gridkin.studies.claims import (
-    exactly,
-    published,
-)
+from gridkin.plots.chart import Chart, Panel, Plot, Position, Series, Snapshot
+from gridkin.plots.painter import paint_snapshot
+from gridkin.studies.claims import exactly, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 
@@ -28,7 +25,7 @@ def _snapshot(runs: Ensemble, generation: int) -> Snapshot:
 
 
 def _counts(runs: Ensemble, generation: int) -> tuple[int, ...]:
-    counts = counts_by_colour(picture_of(_snapshot(runs, generation), runs.open_run))
+    counts = paint_snapshot(_snapshot(runs, generation), runs.open_run).counts()
     return tuple(counts[label] for label in COLOURS.values())
 
 

@@ -1,11 +1,7 @@
 """Nowak and May's other neighbourhood, and their game with no self-play."""
 
-from gridkin.figures.chart import Chart, Mark, Plot, Snapshot
-from gridkin.studies.claims import (
-    differing,
-    near,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
+from gridkin.studies.claims import differing, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE

@@ -3,15 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.figures.chart import Chart, Plot, Series
-from gridkin.studies.claims import (
-    between,
-    published,
-)
+from gridkin.measures.summary_reading import Summary
+from gridkin.plots.chart import Chart, Plot, Series
+from gridkin.studies.claims import between, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.statistics import FRACTION, Estimate, mean_of, means
-from gridkin.summaries.reading import Summary
 
 EDGES = 2 ** np.arange(20)
 

@@ -5,13 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from gridkin.figures.chart import SERIES_COLOURS, Chart, Mark, Plot
-from gridkin.studies.claims import (
-    between,
-    check,
-    exactly,
-    published,
-)
+from gridkin.core.pictures import DISTINCT_COLOURS
+from gridkin.plots.chart import Chart, Mark, Plot
+from gridkin.studies.claims import between, check, exactly, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, SHARE
@@ -22,9 +18,9 @@ THRESHOLDS = sorted({Fraction(n, m) for n in range(1, 10) for m in range(1, 9) i
 
 
 def chart(runs: Ensemble) -> Chart:
-    ties = runs.where({"sweep": "ties"}).curve("payoff.T", "at a tie", style="points", colour=SERIES_COLOURS[1])
+    ties = runs.where({"sweep": "ties"}).curve("payoff.T", "at a tie", style="points", colour=DISTINCT_COLOURS[1])
     regimes = [
-        group.curve("payoff.T", "" if index else "between ties", colour=SERIES_COLOURS[0])
+        group.curve("payoff.T", "" if index else "between ties", colour=DISTINCT_COLOURS[0])
         for index, group in _regimes(runs).by("regime")
     ]
     marks = [CHAOTIC_MARK, *(Mark(label="", axis="x", value=float(t)) for t in THRESHOLDS)]

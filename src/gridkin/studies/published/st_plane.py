@@ -3,12 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.figures.chart import Chart
-from gridkin.studies.claims import (
-    between,
-    our_finding,
-    published,
-)
+from gridkin.plots.chart import Chart
+from gridkin.studies.claims import between, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE

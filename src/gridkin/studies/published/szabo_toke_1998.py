@@ -1,11 +1,7 @@
 """The Fermi rule's curves, and the thresholds at their ends."""
 
-from gridkin.figures.chart import Chart, Mark, Plot, Series
-from gridkin.studies.claims import (
-    exactly,
-    measurement,
-    published,
-)
+from gridkin.plots.chart import Chart, Mark, Plot, Series
+from gridkin.studies.claims import exactly, measurement, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import BETA, SHARE, threshold

@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from gridkin.inputs.keys import Section
-from gridkin.inputs.numbers import Natural
+from gridkin.core.keys import Section
+from gridkin.core.numbers import Natural
 from gridkin.studies.folders import check_nothing_foreign
 from gridkin.studies.plan import Plan, plan_study
 from gridkin.studies.study import Request, check_utf8, find_studies

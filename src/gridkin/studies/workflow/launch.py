@@ -10,10 +10,10 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import Any
 
-from gridkin.bundle import ROOT
-from gridkin.errors import Refusal
-from gridkin.signals import handling
-from gridkin.storage.outputs import is_write_protected
+from gridkin.core.bundle import ROOT
+from gridkin.core.errors import Refusal
+from gridkin.core.signals import handling
+from gridkin.history.outputs import is_write_protected
 from gridkin.studies.folders import outputs
 from gridkin.studies.workflow import processes, terminal
 from gridkin.studies.workflow.config import Config, plan_all

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from gridkin.errors import Refusal
-from gridkin.storage.atomic import write_text
+from gridkin.core.atomic import write_text
+from gridkin.core.errors import Refusal
 
 _LOCKS, _OWNER = ".snakemake/locks", ".snakemake/owner.json"
 

@@ -8,5 +8,5 @@ signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the workflow stops it
 
 for name in ("gridkin.studies.analysis", "gridkin.studies.report", "h5netcdf", "matplotlib.backends.backend_agg"):
     importlib.import_module(name)
-importlib.import_module("gridkin.lattice.randomness").scatter(0, 3, 3, 0.5, 1.0)  # numba starts on its first call
+importlib.import_module("gridkin.core.randomness").scatter(0, 3, 3, 0.5, 1.0)  # numba starts on its first call
 gc.freeze()  # so that no job spends time looking for garbage among the libraries

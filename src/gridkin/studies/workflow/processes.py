@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from gridkin.errors import as_command
-from gridkin.signals import exit_at_once
+from gridkin.core.errors import as_command
+from gridkin.core.signals import exit_at_once
 
 # Forking is safe only on Linux. Elsewhere each job starts Python anew.
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")

@@ -2,17 +2,16 @@
 
 import os
 import re
-import signal
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
 
-from gridkin.bundle import PACKAGE
-from gridkin.errors import Refusal
-from gridkin.signals import STOP_SIGNALS, may_handle
-from gridkin.storage.outputs import is_write_protected
+from gridkin.core.bundle import PACKAGE
+from gridkin.core.errors import Refusal
+from gridkin.core.signals import handle
+from gridkin.history.outputs import is_write_protected
 from gridkin.studies.cost import Cost
 from gridkin.studies.digests import digest_of_files
 from gridkin.studies.plan import write_plan
@@ -54,8 +53,7 @@ class Studies:
                 raise WorkflowError(f"{path.absolute()}: this file is write-protected; use --force to replace it")
         note_owner(Path())
         os.environ[_RECOMPUTE] = "1" if forces_simulation(workflow.dag_settings) else ""
-        for number in filter(may_handle, STOP_SIGNALS):
-            signal.signal(number, lambda number, _: processes.stop(number))
+        handle(processes.stop)
         processes.preload_jobs()
 
     # Inputs, parameters and resources
@@ -120,7 +118,7 @@ class Studies:
         self._run("batches:simulate", log, self.out / wildcards.study, wildcards.batch, Path(output[0]), recompute)
 
     def tabulate(self, name: str, rows: Iterable[str], log: Any) -> None:
-        self._run("tables:tabulate", log, self.out / name, list(map(Path, rows)))
+        self._run("tabulation:tabulate", log, self.out / name, list(map(Path, rows)))
 
     def analyse(self, name: str, rows: Iterable[str], log: Any) -> None:
         self._run("analysis:analyse", log, self.out / name, name, self.plans[name].digest, list(map(Path, rows)))

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from gridkin.figures.chart import Mark, Series
-from gridkin.lattice.geometry import Counts
+from gridkin.core.geometry import Counts
+from gridkin.plots.chart import Mark, Series
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.statistics import ANY_NUMBER, Estimate, mean_of
 

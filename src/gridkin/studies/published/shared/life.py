@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.figures.chart import SERIES_COLOURS, Series
-from gridkin.lattice.geometry import Counts
+from gridkin.core.geometry import Counts
+from gridkin.core.pictures import DISTINCT_COLOURS
+from gridkin.plots.chart import Series
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.statistics import Estimate, Limits
 
@@ -14,7 +15,7 @@ from gridkin.studies.statistics import Estimate, Limits
 THRIVING = 0.1
 CHOSE_THE_RULE = "The text leaves the rule of movement open, and we took the reading under which this holds."
 GREEN = "#009e73"
-GENE_COLOURS = ("#d55e00", "#e69f00", GREEN, "#7ac74f", "#56b4e9", "#0072b2", "#6b4c9a", "#cc79a7", SERIES_COLOURS[7])
+GENE_COLOURS = ("#d55e00", "#e69f00", GREEN, "#7ac74f", "#56b4e9", "#0072b2", "#6b4c9a", "#cc79a7", DISTINCT_COLOURS[7])
 
 
 def with_thriving(runs: Ensemble) -> Ensemble:
@@ -37,7 +38,9 @@ def measured(runs: Ensemble, name: str) -> NDArray[Any]:
 
 def genome_shares(runs: Ensemble, genomes: list[str]) -> NDArray[np.float64]:
     """(run, generation, genome)"""
-    return np.array(runs.from_summaries(lambda s: s.genome_shares(np.array([s.model.code_of(g) for g in genomes]))))
+    return np.array(
+        runs.from_summaries(lambda s: s.genome_shares(np.array([s.model.codes.code_of(g) for g in genomes])))
+    )
 
 
 def gene_bands(runs: Ensemble, name: str, limits: Limits, labelled: bool = True) -> list[Series]:

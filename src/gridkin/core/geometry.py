@@ -1,0 +1,53 @@
+"""Cells and their neighbours. A cell is (y, x), with y downwards."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+State = NDArray[np.unsignedinteger[Any]]  # a lattice of state codes, (height, width); 0 is empty
+Live = NDArray[np.bool_]  # a pattern of live and dead cells
+Counts = NDArray[np.int64]
+Cell = tuple[int, int]
+
+# The steps to a cell's neighbours in reading order, by their number.
+STEPS: dict[int, tuple[Cell, ...]] = {
+    4: ((-1, 0), (0, -1), (0, 1), (1, 0)),
+    8: ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)),
+}
+
+
+def neighbours(cell: Cell, shape: Cell, connectivity: int, periodic: bool) -> dict[Cell, Cell]:
+    """The neighbours that a cell has, by the step that leads to each."""
+    (y, x), (height, width) = cell, shape
+    return {
+        (dy, dx): ((y + dy) % height, (x + dx) % width)
+        for dy, dx in STEPS[connectivity]
+        if periodic or (0 <= y + dy < height and 0 <= x + dx < width)
+    }
+
+
+def with_margin(field: NDArray[Any], periodic: bool) -> NDArray[Any]:
+    """One more cell all round: from the far side of a torus, or empty. `np.pad` is slow on small lattices."""
+    padded = np.zeros((field.shape[0] + 2, field.shape[1] + 2), field.dtype)
+    padded[1:-1, 1:-1] = field
+    if periodic:
+        padded[0], padded[-1] = padded[-2], padded[1]
+        padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
+    return padded
+
+
+def sum_over_neighbours(field: NDArray[np.uint8], connectivity: int, periodic: bool) -> NDArray[np.uint8]:
+    """For each cell, the sum of `field` over its neighbours."""
+    height, width = field.shape
+    padded = with_margin(field, periodic)
+    sums = np.zeros_like(field)
+    for dy, dx in STEPS[connectivity]:
+        sums += padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
+    return sums
+
+
+def census(state: State) -> tuple[Counts, Counts]:
+    """The codes of the cells that are not empty, in order, and how many cells have each."""
+    codes, counts = np.unique(np.compress(state.ravel() != 0, state), return_counts=True)
+    return codes.astype(np.int64), counts

@@ -1,0 +1,110 @@
+"""Figures as data, turned into what plotly.js draws. Titles and legends stay plain text, for the page to set."""
+
+import html
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, cycle
+from typing import Any
+
+from gridkin.core.pictures import DISTINCT_COLOURS, ramp
+from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Position, Series, Snapshot, letter
+
+Json = dict[str, Any]
+Address = Callable[[Link], Json]  # the query that opens a link's run
+INK = "#010101"  # the style sheet swaps it for the theme's text colour
+
+
+def _text(value: Position) -> Position:
+    """plotly reads a few HTML tags in any text."""
+    return html.escape(value, quote=False) if isinstance(value, str) else value
+
+
+def _axis(label: str, values: Sequence[Position] = (), log: bool = False) -> Json:
+    kind = "category" if any(isinstance(value, str) for value in values) else "log" if log else "linear"
+    return {"title": {"text": _text(label)}, "type": kind} | ({"dtick": 1} if kind == "log" else {})
+
+
+def _traces(series: Series, colour: str, address: Address | None) -> Iterator[Json]:
+    x, mode = list(map(_text, series.x)), {"line": "lines", "points": "markers", "both": "lines+markers"}[series.style]
+    trace: Json = {
+        "x": x,
+        "y": series.y,
+        "name": _text(series.label),
+        "mode": mode if len(x) > 1 else "markers",
+        "line": {"color": colour, "width": 2, "dash": "dash" if series.published else "solid"},
+        "marker": {"color": colour, "size": 7, "symbol": "circle-open" if series.published else "circle"},
+    }
+    if series.links and address:
+        trace["customdata"] = list(map(address, series.links))
+    if series.low and series.high and series.style == "line":
+        edge = {"x": x, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
+        yield edge | {"y": series.low}
+        yield edge | {"y": series.high, "fill": "tonexty", "fillcolor": f"{colour}33"}
+    elif series.low and series.high:
+        above = [high - y for high, y in zip(series.high, series.y, strict=False)]
+        below = [y - low for low, y in zip(series.low, series.y, strict=False)]
+        trace["error_y"] = {"array": above, "arrayminus": below, "color": colour, "thickness": 1, "width": 2}
+    yield trace
+
+
+def _shape(mark: Mark, dash: str) -> Json:
+    along, across = mark.axis, "y" if mark.axis == "x" else "x"
+    place = {f"{along}0": mark.value, f"{along}1": mark.value if mark.end is None else mark.end}
+    place |= {f"{across}0": 0, f"{across}1": 1}
+    look: Json = {"type": "line", "line": {"color": INK, "width": 1, "dash": dash}}
+    if mark.end is not None:
+        look = {"type": "rect", "line": {"width": 0}, "fillcolor": "#8c8c8c33"}
+    return look | place | {f"{across}ref": "paper", "layer": "below"}
+
+
+def plot_panel(plot: Plot, address: Address | None = None) -> Json:
+    spare, dashes = cycle(DISTINCT_COLOURS), cycle(("dash", "dot", "dashdot"))
+    traces, legend, shapes = list[Json](), list[Json](), list[Json]()
+    for series in plot.series:
+        colour = series.colour or (INK if series.published else next(spare))
+        traces += _traces(series, colour, address)
+        hollow = "ring" if series.style == "points" else "dash"
+        legend.append({"label": series.label, "colour": colour, "shape": hollow if series.published else "square"})
+    for mark in plot.marks:
+        dash = next(dashes) if mark.label and mark.end is None else "dot"
+        shapes.append(_shape(mark, dash))
+        key = {"colour": INK, "shape": dash} if mark.end is None else {"colour": "#8c8c8c55", "shape": "square"}
+        legend.append({"label": mark.label, **key})
+    y_axis = _axis(plot.y_label, log=plot.log_y)
+    if plot.y_range and not plot.log_y:
+        y_axis["range"] = plot.y_range
+    x_axis = _axis(plot.x_label, [x for series in plot.series for x in series.x], plot.log_x)
+    return {
+        "title": plot.title,
+        "data": traces,
+        "layout": {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes},
+        "legend": [entry for entry in legend if entry["label"]],
+    }
+
+
+def _heatmap_panel(heatmap: Heatmap, address: Address) -> Json:
+    colours = ramp(9)
+    trace = {
+        "type": "heatmap",
+        "x": list(map(_text, heatmap.x)),
+        "y": list(map(_text, heatmap.y)),
+        "z": heatmap.values,
+        "name": "",
+        "customdata": [list(map(address, row)) for row in heatmap.links],
+        "colorscale": [[index / (len(colours) - 1), colour] for index, colour in enumerate(colours)],
+        "colorbar": {"title": {"text": _text(heatmap.label), "side": "right"}, "thickness": 12, "outlinewidth": 0},
+        **dict(zip(("zmin", "zmax"), heatmap.value_range or (), strict=False)),
+    }
+    layout = {"xaxis": _axis(heatmap.x_label, heatmap.x), "yaxis": _axis(heatmap.y_label, heatmap.y)}
+    return {"title": heatmap.title, "data": [trace], "layout": layout, "legend": []}
+
+
+def chart_panels(chart: Chart, address: Address) -> list[list[Json]]:
+    def panel(part: Plot | Heatmap | Snapshot) -> Json:
+        if isinstance(part, Snapshot):
+            colouring = {"colouring": part.colouring} if part.colouring else {}
+            return {"title": part.title, "side": part.side, "snapshot": address(part.link) | colouring}
+        return plot_panel(part, address) if isinstance(part, Plot) else _heatmap_panel(part, address)
+
+    lettered = chart.lettered and sum(map(len, chart.rows)) > 1
+    letters = (letter(index) if lettered else "" for index in count())
+    return [[panel(part) | {"letter": next(letters)} for part in row] for row in chart.rows]

@@ -1,1 +1,0 @@
-"""A cube's generations as files for other programs, and for people: `stills` writes one, and `movies` many."""

@@ -1,0 +1,124 @@
+"""What a cube and a summary share: their attributes, and how they are opened."""
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+import numpy as np
+
+from gridkin import __version__
+from gridkin.core.errors import Refusal, quoted
+from gridkin.core.geometry import Counts
+from gridkin.history.layout import Layout, MemorySource, Sink, Source
+from gridkin.history.netcdf import FileSource
+from gridkin.history.recipe import Recipe
+from gridkin.models import NotInstalled, parse_model
+from gridkin.models.missing import missing_model
+from gridkin.models.model import Model
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+FORMAT = 1
+Origin: TypeAlias = "Path | xr.Dataset | Source"
+
+
+class TooNew(Refusal):
+    """A sound file that needs a later release."""
+
+
+def layout_with_provenance(recipe: Recipe, content: str) -> Layout:
+    """With the attributes that a cube and its summary share, and no variable yet."""
+    attrs = {
+        "Conventions": "CF-1.11",
+        "title": f"{recipe.model.title}: {content}",
+        "source": f"gridkin {__version__}",
+        "history": "made by gridkin from the attributes scenario and edits",
+        "gridkin_content": content,
+        "gridkin_version": __version__,
+        "format_version": FORMAT,
+        "model": recipe.scenario.model,
+        "rules_version": recipe.model.definition.rules_version,
+    }
+    edits = json.dumps([edit.dump() for edit in recipe.edits], separators=(",", ":"))
+    return Layout(attrs, {"scenario": json.dumps(recipe.scenario.dump()), "edits": edits})
+
+
+def add_tallies(layout: Layout, model: Model, along: str) -> None:
+    layout.axis("kind", "kind of cell", model.codes.kinds)
+    layout.add("population", (along, "kind"), "i8", "number of cells")
+    if model.codes.transitions:
+        layout.axis("transition", "kinds in the generation before and in this one", model.codes.transitions)
+        layout.add("transitions", (along, "transition"), "i8", "number of cells; 0 in generation 0")
+
+
+def append_tallies(sink: Sink, tallies: Counts, kinds: int) -> None:
+    sink.append("population", tallies[:, :kinds])
+    if tallies.shape[1] > kinds:
+        sink.append("transitions", tallies[:, kinds:])
+
+
+def _source_of_dataset(dataset: "xr.Dataset") -> Source:
+    if "generation" in dataset.coords and "generation" not in dataset.dims and "state" in dataset:  # one was selected
+        frame = dataset["state"].expand_dims("generation")
+        return MemorySource({**dataset.variables, "state": frame, "generation": frame["generation"]}, dataset.attrs)
+    return MemorySource(dataset.variables, dataset.attrs)
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall("[0-9]{1,9}", version)[:3]]
+
+
+class Stored:
+    """An open cube or summary, in a format that this release can read. `path` is its file, if it has one."""
+
+    def __init__(self, origin: Origin, content: str) -> None:
+        self._source: Source
+        if isinstance(origin, FileSource | MemorySource):
+            self._source, self.path = origin, None
+        elif isinstance(origin, Path):
+            self._source, self.path = FileSource(origin), origin
+        else:
+            dataset: Any = origin
+            self._source, file = _source_of_dataset(dataset), dataset.encoding.get("source")
+            self.path = Path(file) if isinstance(file, str) else None
+        self.name, self.attrs = self._source.name, self._source.attrs
+        found, version = str(self.attrs.get("gridkin_content")), self.attrs.get("format_version")
+        if isinstance(version, int) and version > FORMAT:
+            raise TooNew(f"{self.name}: its format is {version}, newer than {FORMAT}; upgrade gridkin to read it")
+        if found != content or str(version) != str(FORMAT):
+            other = f", but a {found}" if found in ("cube", "summary") and found != content else ""
+            raise Refusal(f"{self.name}: not a gridkin {content}{other}")
+
+    def labels(self, axis: str) -> list[str]:
+        """The names along an axis of a few kinds. A file holds them as rows of letters."""
+        if (shape := self._source.shape(axis)) is None or max(shape) > 256:
+            return []
+        rows = self._source.read(axis).tolist()
+        names = (b"".join(row) if isinstance(row, list) else row for row in rows)
+        return [name.decode(errors="replace") if isinstance(name, bytes) else str(name) for name in names]
+
+    def _read_model(self) -> Model:
+        """Raises ValueError or LookupError if the scenario is damaged."""
+        keys, made_by = json.loads(self.attrs["scenario"]), str(self.attrs.get("gridkin_version"))
+        try:
+            return parse_model(keys)
+        except NotInstalled:
+            if keys["model"] != self.attrs.get("model") or len(kinds := self.labels("kind")) < 2:
+                raise
+            dtype = self._source.read("state", slice(0)).dtype if self._source.shape("state") else np.uint32
+            return missing_model(keys, kinds, self.labels("transition"), int(np.iinfo(dtype).max)).parse(keys)
+        except Refusal as error:
+            if _release(made_by) > _release(__version__):
+                raise TooNew(f"{self.name}: gridkin {quoted(made_by)} made it; upgrade to read it ({error})") from None
+            raise
+
+    def close(self) -> None:
+        self._source.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

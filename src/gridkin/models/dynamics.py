@@ -1,0 +1,74 @@
+"""How a model's lattice starts and steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from gridkin.core.geometry import Cell, Counts, Live, State
+from gridkin.models.codes import Keys, ModelPart
+
+
+class Stepper(ABC):
+    """A lattice in whatever form its kernel runs fastest."""
+
+    @abstractmethod
+    def advance(self, generation: int, count: int) -> Counts:
+        """Make the `count` generations after `generation`. Returns a row like `Codes.tally`'s for each."""
+
+    @abstractmethod
+    def state(self) -> State:
+        """The lattice, as a new array."""
+
+    def is_frozen(self) -> bool:
+        """Whether it is certain that, under the present rule, no draw can ever change a cell."""
+        return False
+
+
+class Dynamics(ModelPart[Keys], ABC):
+    """A model needs `start` and `stepper`. The defaults of the rest are safe, but may cost time or room."""
+
+    @abstractmethod
+    def start(self) -> State:
+        """Generation 0, from the scenario's keys and seed."""
+
+    def start_from_pattern(self, live: Live) -> State:
+        """Generation 0, when `initial.file` has live and dead cells. They are given at the lattice's size."""
+        return np.where(live, np.uint8(1), np.uint8(self.codes.background))
+
+    def start_from_codes(self, given: State) -> State:
+        """Generation 0, when `initial.file` has state codes."""
+        return given
+
+    @abstractmethod
+    def stepper(self, state: State, threads: int) -> Stepper:
+        """A stepper that starts from a copy of `state`."""
+
+    def is_deterministic(self, state: State) -> bool:
+        """Whether chance plays no part in anything that follows `state`."""
+        return False
+
+    @property
+    def mutates(self) -> bool:
+        """Whether a state code may appear that no cell has."""
+        return False
+
+    def start_codes(self) -> Sequence[int]:
+        """Codes that stand, in `reachable_codes`, for all that `start` may make."""
+        return ()
+
+    def reachable_codes(self, codes: Sequence[int] | Counts) -> Sequence[int] | Counts:
+        """Codes that stand for all that may descend from `codes`. The largest decides the type of a cube's frames."""
+        return (self.codes.last,)
+
+    def speed(self, largest_code: int) -> float:
+        """Rough cell updates a second, for estimates and for the pace of progress reports."""
+        return 1e7
+
+    def spread(self, frame: Cell, open_plane: bool) -> Cell | None:
+        """How many rows and columns beyond `frame` a pattern in it may reach in the run. None if there is no bound."""
+        return None
+
+    def unused_keys(self, start: State | None) -> dict[str, str]:
+        """Dotted keys that cannot affect this run, each with the reason. `start` is generation 0 if a file gave it."""
+        return {}

@@ -1,0 +1,82 @@
+"""How Life is shown. A genome's colour mixes red for genes 0-1, green for 2-3 and blue for 4-8, by their weight."""
+
+from functools import cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridkin.core.geometry import Cell, State
+from gridkin.core.pictures import Picture, as_hex, channels
+from gridkin.models.life.experiments import WINNER
+from gridkin.models.life.explanation import explain
+from gridkin.models.life.genomes import genes_of
+from gridkin.models.life.keys import CONWAY, GENES, LifeScenario
+from gridkin.models.presentation import Brush, Colouring, Control, Explanation, KindStyle, LabLayout, Presentation, View
+
+DARK, NEUTRAL, DIM, PICKED = "#14171c", "#d9d9d9", "#59616e", "#ffd23f"
+PRIMARIES = ("#ff3b30", "#3ddc4a", "#3d6bff")
+SAFE_PRIMARIES = ("#d55e00", "#f0e442", "#0072b2")
+_GROUPS = (slice(0, 2), slice(2, 4), slice(4, GENES))
+_LABELS = ("genes 0-1: solitude", "genes 2-3: the golden mean", "genes 4-8: company")
+_PARTS = 20  # a mixture is rounded to twentieths, so that all of them fit in one palette
+_MIXTURES = np.array([(r, g, _PARTS - r - g) for r in range(_PARTS + 1) for g in range(_PARTS + 1 - r)])
+_INDEX = np.zeros((_PARTS + 1, _PARTS + 1), np.uint8)
+_INDEX[_MIXTURES[:, 0], _MIXTURES[:, 1]] = 2 + np.arange(len(_MIXTURES))
+
+
+@cache
+def _palette(primaries: tuple[str, ...]) -> tuple[str, ...]:
+    """Light is mixed, and not its gamma-coded values, which would make mixtures muddy."""
+    return DARK, NEUTRAL, *as_hex((_MIXTURES / _PARTS @ channels(primaries) ** 2.2) ** (1 / 2.2))
+
+
+def _indices(codes: State, levels: int) -> NDArray[np.uint8]:
+    genes = genes_of(codes, levels)
+    red, green, blue = (genes[:, group].sum(axis=1, dtype=np.float32) for group in _GROUPS)
+    weight = red + green + blue
+    reds, both = (np.rint(part * _PARTS / np.maximum(weight, 1)).astype(np.uint8) for part in (red, red + green))
+    return np.where(codes == 0, np.uint8(0), np.where(weight == 0, np.uint8(1), _INDEX[reds, both - reds]))
+
+
+def _by_genome(levels: int, primaries: tuple[str, ...], view: View) -> Picture:
+    state, largest = view.state, int(view.state.max())
+    if largest < state.size:
+        indices = _indices(np.arange(largest + 1, dtype=np.uint32), levels).take(state)
+    else:
+        indices = _indices(state.ravel(), levels).reshape(state.shape)
+    legend = dict(zip(_LABELS, primaries, strict=True)) | {"no active gene": NEUTRAL}
+    return Picture(indices, _palette(primaries), legend)
+
+
+class LifePresentation(Presentation[LifeScenario]):
+    kinds = (KindStyle("Empty", DARK, DARK), KindStyle("Alive", NEUTRAL, NEUTRAL))
+
+    @property
+    def cluster_labels(self) -> list[str]:
+        return ["Alive", "Patches of one genome"]
+
+    def colourings(self) -> dict[str, Colouring]:
+        common, levels = super().colourings(), self.scenario.gene_levels
+        return {
+            "genome": Colouring("Genome", partial(_by_genome, levels, PRIMARIES)),
+            "one_genome": Colouring("One genome picked out", self._one_genome, needs_pick=True),
+            "colour_blind": common["colour_blind"]._replace(paint=partial(_by_genome, levels, SAFE_PRIMARIES)),
+            "cluster_size": common["cluster_size"],
+            "kinds": common["kinds"]._replace(label="Alive or empty"),
+        }
+
+    def _one_genome(self, view: View) -> Picture:
+        name = self.codes.name_of(view.picked) if view.picked else "none picked"
+        indices = (view.state != 0).view(np.uint8) + (view.state == (view.picked or -1))
+        return Picture(indices, (DARK, DIM, PICKED), {name: PICKED, "other genomes": DIM})
+
+    def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
+        return explain(self.scenario, state, cell)
+
+    def lab_layout(self) -> LabLayout:
+        brushes = [Brush("Genome", self.codes.code_of(WINNER), chosen=True), Brush("No genes", 1), Brush("Empty", 0)]
+        return LabLayout(brushes, ("size", "initial.count", "initial.active_genes"))
+
+    def control(self) -> Control:
+        title = "Conway's Life" if set(self.scenario.schedule.values()) == {CONWAY} else "The same rule without genes"
+        return Control(title, {"mutation": 0}, lambda state: (state != 0).astype(np.uint8))

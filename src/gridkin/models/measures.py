@@ -1,0 +1,75 @@
+"""What is measured in a model's runs. A change that alters any value must raise `MEASURES_VERSION`."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridkin.core.clusters import Sizes, find_clusters
+from gridkin.core.geometry import Counts, State
+from gridkin.models.codes import Keys, ModelPart
+
+MEASURES_VERSION = 1  # when it rises, studies measure their stored runs again
+
+
+class Measure(NamedTuple):
+    """A variable of a model's summaries. In each generation it has one number, or a row of them along `axis`.
+
+    An axis with no `labels` is *ragged*: its rows differ in length, and are stored end to end.
+    """
+
+    description: str
+    dtype: str = "f8"
+    axis: str | None = None
+    labels: tuple[str, ...] | tuple[int, ...] = ()
+    holds_codes: bool = False  # its numbers are state codes, which tables write by name
+    plotted: bool = True  # whether the dashboard plots it over time, if it is not ragged
+
+    @property
+    def is_ragged(self) -> bool:
+        return bool(self.axis) and not self.labels
+
+
+class Measures(ModelPart[Keys]):
+    """To add a measure to a model, describe it in `variables`, and return its value from `measure`.
+
+    Summaries, their CSV tables and the dashboard's plots then have it.
+    """
+
+    headline = "density"  # the name of `level`
+
+    def level(self, populations: Counts) -> NDArray[np.float64]:
+        """The headline measure, for each row of populations."""
+        level: NDArray[np.float64] = populations[..., 1:].sum(axis=-1) / self.scenario.cells
+        return level
+
+    @property
+    def variables(self) -> dict[str, Measure]:
+        return {}
+
+    def measure(self, state: State) -> dict[str, Any]:
+        """The value of each of `variables` for one lattice."""
+        return {}
+
+    def at_end(self, state: State) -> dict[str, Any]:
+        """The columns that the last lattice adds to a study's runs.csv."""
+        clusters = find_clusters(self.codes.kinds_of(state), self.scenario.connectivity, self.scenario.periodic)
+        return {"largest_cluster": int(clusters.sizes[clusters.values == 1].max(initial=0))}
+
+    @property
+    def cluster_kinds(self) -> list[str]:
+        """What the cells of a cluster may share."""
+        return list(self.codes.kinds[1:])
+
+    def cluster_sizes(self, state: State, connectivity: int) -> list[Sizes]:
+        """For each of `cluster_kinds`, the size of every cluster."""
+        values, sizes = find_clusters(self.codes.kinds_of(state), connectivity, self.scenario.periodic)
+        return [np.compress(values == kind, sizes) for kind in range(1, len(self.codes.kinds))]
+
+    def fates(self, populations: Counts) -> dict[str, NDArray[np.bool_]]:
+        """For each row of populations, whether it shows `extinction` or `fixation`. Both must be for ever."""
+        return {"extinction": populations[..., 1:].sum(axis=-1) == 0}
+
+    def shows_fixation(self, state: State) -> bool:
+        """Whether a lattice has a fixation that its populations do not show. Only mutation or an edit may undo it."""
+        return False

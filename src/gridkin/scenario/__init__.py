@@ -1,0 +1,5 @@
+"""From a scenario as a user gives it, with the file that it may start from, to a recipe.
+
+`resolving.py` has the whole path. It reads `yamlfile`, checks the keys with the model, reads `start_files` in any of
+the `formats/`, and leaves the rest to `placing`.
+"""

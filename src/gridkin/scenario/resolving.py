@@ -1,0 +1,67 @@
+"""From a scenario's keys, in a file or a dictionary, to a recipe."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gridkin.core import limits
+from gridkin.core.errors import Refusal, blaming
+from gridkin.core.keys import value_at, with_keys
+from gridkin.history.recipe import GivenStart, Recipe, check_history_size
+from gridkin.models import parse_model
+from gridkin.models.model import Model
+from gridkin.scenario.placing import keys_from_file, place, with_grid_of_rule
+from gridkin.scenario.start_files import read_start
+from gridkin.scenario.yamlfile import read_yaml
+
+_COSTLY_CELLS = 2**24
+
+
+def start_file(keys: Mapping[str, Any], folder: Path) -> Path | None:
+    """The file that a scenario starts from, if any."""
+    name = value_at(keys, "initial.file")
+    # Unlike Path's, this leaves a name such as `~$book.csv` alone.
+    return None if name is None else folder / os.path.expanduser(str(name))  # noqa: PTH111
+
+
+def _model_within(keys: Mapping[str, Any], most_cells: int) -> Model:
+    model = parse_model(keys)
+    with blaming("size"):
+        limits.check_shape(*model.scenario.size, most_cells)
+    return model
+
+
+def resolve(keys: Mapping[str, Any], folder: Path = Path(), *, most_cells: int = limits.CELLS) -> Recipe:
+    """`folder` is what `initial.file` is relative to. The recipe keeps only that file's name.
+
+    A lattice or a file of more than `most_cells` is refused before it is allocated.
+    """
+    keys = with_grid_of_rule(keys)
+    if (path := start_file(keys, folder)) is None:
+        return Recipe(_model_within(keys, most_cells))
+
+    # The file may set the size, so listed cells and blocks can be checked only later.
+    draft = parse_model(with_keys(keys, {"initial.cells": (), "initial.blocks": ()}))
+    file = f"initial.file: {draft.scenario.initial.file}"
+    with blaming(file):
+        given_size = None if value_at(keys, "size") is None else draft.scenario.size
+        start = read_start(path, draft, most_cells).as_grid_if_whole(given_size)
+        added, open_plane = keys_from_file(start, keys, draft, most_cells)
+    model = _model_within(with_keys(keys, added | {"initial.file": path.name}), most_cells)
+    if model.scenario.cells > _COSTLY_CELLS:  # a history too large even at a byte a cell is refused before any work
+        check_history_size(model, 1, limits.CUBE_BYTES, "raise record_every, or give a smaller size")
+    with blaming(file):
+        return Recipe(model, GivenStart(place(start, model), open_plane))
+
+
+def load_scenario(scenario: Path | Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[Recipe, list[Path | None]]:
+    """The recipe, with dotted keys changed, and the files that it was read from."""
+    if not isinstance(scenario, Path):
+        keys = with_keys(scenario, changes)
+        return resolve(keys), [start_file(keys, Path())]
+    keys = with_keys(read_yaml(scenario), changes)
+    with blaming(scenario):
+        if value_at(keys, "scenario") is not None:
+            raise Refusal("this is a study, not a scenario; run it with `gridkin reproduce`")
+        return resolve(keys, scenario.parent), [scenario, start_file(keys, scenario.parent)]

@@ -1,1 +1,0 @@
-"""What is measured in a history: for each recorded generation, and for the run."""
