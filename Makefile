@@ -3,7 +3,7 @@ CORES ?= all
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: all test test-slow lint dashboard benchmark docs
+.PHONY: all test test-slow lint dashboard benchmark docs generated
 
 # Every study, with its figure and claims, and the report. FULL=1 selects the papers' sizes.
 all: .venv/ready
@@ -32,6 +32,10 @@ benchmark: .venv/ready
 # The pages that are generated from the types and from the results.
 docs: all
 	$(BIN)/python -m docs.generate
+
+# Only the files that follow from the types and from uv.lock, which needs no results.
+generated: .venv/ready
+	$(BIN)/python -m docs.generate --sources-only
 
 .venv/ready: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --inexact --python $(PYTHON)

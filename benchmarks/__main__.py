@@ -1,10 +1,11 @@
-"""`make benchmark`, or `python -m benchmarks [baselines] [variants] [processors] [commands] [studies] [dashboard]`."""
+"""`make benchmark`, or `python -m benchmarks [TABLE]...` with keys of `TABLES` or `dashboard`."""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.clusters import clusters
 from benchmarks.commands import commands, studies
 from benchmarks.kernels import against_baselines, processors, variants
 
@@ -15,6 +16,7 @@ TABLES = {
     "baselines": against_baselines,
     "variants": variants,
     "processors": processors,
+    "clusters": clusters,
 }
 
 for name in sys.argv[1:] or [*TABLES, "dashboard"]:

@@ -86,7 +86,7 @@ def _ours(keys: dict[str, Any], size: int, generations: int, repeats: int = 1) -
     )
 
 
-def _in_turn(*sides: Callable[[], float]) -> list[float]:
+def in_turn(*sides: Callable[[], float]) -> list[float]:
     return [statistics.median(side) for side in zip(*([side() for side in sides] for _ in range(ROUNDS)), strict=True)]
 
 
@@ -109,7 +109,7 @@ def _against_c(folder: Path) -> Iterator[str]:
         _ours(keys, 30, 1)
         for size, target in targets.items():
             generations = round(1.3 * speed / size**2)
-            c, ours = _in_turn(partial(theirs, name, size, generations), partial(_ours, keys, size, generations))
+            c, ours = in_turn(partial(theirs, name, size, generations), partial(_ours, keys, size, generations))
             yield _row(f"`{name}`, {size}²", f"C: {_rate(c)}", _rate(ours), ours / c, target)
 
 
@@ -124,7 +124,7 @@ def _against_golly(folder: Path) -> Iterator[str]:
     for size, repeats in ((1000, 50), (1024, 50), (4096, 3)):
         gridkin.export(gridkin.simulate(CONWAY | {"size": size, "generations": 0}), soup)
         soup.write_text(soup.read_text().replace(f":T{size},{size}", ""))  # the open plane is its fastest mode
-        golly, ours = _in_turn(partial(theirs, size), partial(_ours, CONWAY, size, 1000, repeats))
+        golly, ours = in_turn(partial(theirs, size), partial(_ours, CONWAY, size, 1000, repeats))
         yield _row(f"Conway, {size}²", f"Golly: {_rate(golly)}", _rate(ours), ours / golly, 5)
 
 
@@ -146,7 +146,7 @@ def _against_numpy(folder: Path) -> str:
 
     run_and_summarize("--set", "generations=1")
     script = partial(output_of, sys.executable, HERE / "pipeline.py", 1024, 1000, cubes[0])
-    times = _in_turn(partial(seconds, script), partial(seconds, run_and_summarize))
+    times = in_turn(partial(seconds, script), partial(seconds, run_and_summarize))
     theirs, ours = (
         f"{took:.1f} s, {cube.stat().st_size / 1e6:.0f} MB" for took, cube in zip(times, cubes, strict=True)
     )
@@ -179,7 +179,7 @@ def variants(folder: Path) -> Iterator[str]:
 def best_rates() -> list[float]:
     """For `processors`, in a process of its own, because numba chooses its processor once."""
     _ours(BEST, 30, 1)
-    return _in_turn(*(partial(_ours, BEST, size, _IN_MOTION, 10**6 // size**2) for size in (200, 1000)))
+    return in_turn(*(partial(_ours, BEST, size, _IN_MOTION, 10**6 // size**2) for size in (200, 1000)))
 
 
 def processors(folder: Path) -> Iterator[str]:

@@ -1,9 +1,13 @@
 """A small scenario for every model, rule and timing."""
 
 import itertools
+from typing import get_args
+
+from gridkin.models.games.keys import DilemmaScenario
 
 SMALL = {"size": [11, 13], "generations": 12, "seed": 5}
-RULES = itertools.product(("best", "fermi", "replicator", "proportional"), ("synchronous", "random_sequential"))
+UPDATES, TIMINGS = (get_args(DilemmaScenario.model_fields[key].annotation) for key in ("update", "timing"))
+RULES = itertools.product(UPDATES, TIMINGS)
 DILEMMA = SMALL | {"model": "dilemma", "payoff": {"T": 1.55}, "initial": {"cooperators": 0.7}}
 LIFE = SMALL | {"model": "life"}
 

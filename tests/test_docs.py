@@ -69,7 +69,7 @@ def test_generated_files_are_current():
     stale = subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, env=ENVIRONMENT, capture_output=True, text=True, check=True
     )
-    assert stale.stdout.split() == [], "run `make docs`"
+    assert stale.stdout.split() == [], "run `make generated`"
 
 
 def test_one_version_everywhere():

@@ -49,4 +49,4 @@ class Figure {
   }
 }
 
-export default component(Figure, ({ study, stamp }) => study + stamp);
+export default component(Figure, ({ study, version }) => study + version);

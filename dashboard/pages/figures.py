@@ -48,8 +48,8 @@ with text:
     show("findings", findings, GRADES, VERDICTS)
 interactive, printed = figure.tabs(["Interactive", "As printed"])
 with interactive:
-    stamp = str(folder.stamp(figures.inside(study, FINDINGS)))
-    if clicked := mount("figure", {"study": study, "stamp": stamp}):
+    version = str(folder.version_of(figures.inside(study, FINDINGS)))
+    if clicked := mount("figure", {"study": study, "version": version}):
         go_to("replay", **clicked)
 with printed:
     try:

@@ -75,7 +75,7 @@ def test_uploads_are_checked_and_limited(dashboard, results, monkeypatch):
         sender.upload_cube("notes.nc", b"notes")
     monkeypatch.setattr(limits, "UPLOADS_KEPT", 1)
     older, newer = sender.upload_cube("a.nc", content), sender.upload_cube("a.nc", content)
-    assert (bool(dashboard.folder.stamp(older)), bool(dashboard.folder.stamp(newer))) == (False, True)
+    assert (bool(dashboard.folder.version_of(older)), bool(dashboard.folder.version_of(newer))) == (False, True)
     for limit, message in (("REPLAY_CELLS", "40 x 40 is past"), ("UPLOAD_MEGABYTES", "limit of 0 MB")):
         monkeypatch.setattr(limits, limit, 0)
         with pytest.raises(Refusal, match=message):

@@ -8,6 +8,7 @@ from gridkin.history.recording import record_in_memory
 from gridkin.history.simulation import Simulation
 from gridkin.history.timeline import Timeline
 from gridkin.scenario.resolving import resolve
+from tests.scenarios import UPDATES
 
 TWO_BLOCKS = {"blocks": [{"at": [5, 14], "size": 2}, {"at": [22, 14], "size": 2}]}
 BLINKER = {"blocks": [{"at": [3, 3], "size": [1, 3]}]}
@@ -65,7 +66,7 @@ def test_a_settled_run_stops_costing_steps(name, monkeypatch):
     assert 0 < sum(steps) < 1000
 
 
-@pytest.mark.parametrize("update", ["best", "fermi", "replicator", "proportional"])
+@pytest.mark.parametrize("update", UPDATES)
 @pytest.mark.parametrize(
     ("initial", "payoff"),
     [

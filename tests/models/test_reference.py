@@ -9,6 +9,7 @@ from gridkin.models import parse_model
 from gridkin.models.games.imitation import ImitationStepper
 from gridkin.models.life.selection import SelectionStepper
 from tests.reference import dilemma, life
+from tests.scenarios import UPDATES
 
 SMALL = st.tuples(st.integers(3, 8), st.integers(3, 8))
 # Widths on either side of a vector or a word, and heights on either side of a band.
@@ -75,7 +76,7 @@ def test_synchronous_best(keys):
 
 
 @pytest.mark.parametrize("timing", ["synchronous", "random_sequential"])
-@pytest.mark.parametrize("update", ["best", "fermi", "replicator", "proportional"])
+@pytest.mark.parametrize("update", UPDATES)
 @settings(max_examples=60)
 @given(data=st.data())
 def test_every_rule_and_timing(update, timing, data):

@@ -11,6 +11,7 @@ from scipy import stats
 
 import gridkin
 from gridkin.models import parse_model
+from tests.scenarios import UPDATES
 
 COPIES = 20_000
 
@@ -63,7 +64,7 @@ def test_an_exponent_of_a_thousand_is_best():
     assert (after == step_tiles(LONE_DEFECTOR, **CROSS)).all()
 
 
-@pytest.mark.parametrize("update", ["best", "fermi", "replicator", "proportional"])
+@pytest.mark.parametrize("update", UPDATES)
 def test_sequential_sites_are_drawn_with_replacement(update):
     # An empty cell among cooperators is colonised if, and only if, it is visited.
     after = step_tiles(np.pad([[0]], 1, constant_values=1), model="dilemma", update=update, timing="random_sequential")

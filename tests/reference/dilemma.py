@@ -36,7 +36,7 @@ def decide(scenario, grid, cell, draw):
     drawn = draw.choice(near)
     if own == EMPTY and scenario.empty == "vacant":
         return own
-    if scenario.update in ("fermi", "replicator"):
+    if scenario.update not in ("best", "proportional"):
         theirs = grid[drawn[0]][drawn[1]]
         if EMPTY in (own, theirs) or own == theirs:
             return theirs or own

@@ -206,7 +206,8 @@ def test_results_of_0_1_0_are_reused_as_they_are(run, earlier, tmp_path):
 def test_measures_equal_those_of_0_1_0_unless_their_version_rises(run, earlier, tmp_path):
     run((tmp_path / "mine.yaml").read_text(), name="fresh")
     for new, old in zip(table(earlier / "fresh")["summary"], table(earlier / "mine")["summary"], strict=True):
-        xr.testing.assert_equal(xr.load_dataset(earlier / "fresh" / new), xr.load_dataset(earlier / "mine" / old))
+        before = xr.load_dataset(earlier / "mine" / old)
+        xr.testing.assert_equal(xr.load_dataset(earlier / "fresh" / new)[list(before.variables)], before)
 
 
 def test_runs_of_0_1_0_are_extended(run, earlier, tmp_path):

@@ -36,7 +36,7 @@ def read_settings(settings: list[str] | None) -> dict[str, Any]:
 
 @contextmanager
 def progress_bar(unit: str) -> Iterator[Progress]:
-    """On a terminal, and only for work that takes a while."""
+    """A bar that shows on a terminal, and only for work that takes a while."""
     from tqdm import tqdm
 
     with tqdm(unit=f" {unit}", delay=0.3, leave=False, disable=None, dynamic_ncols=True) as bar:

@@ -54,7 +54,7 @@ def interrupt(number: int) -> NoReturn:
 
 @contextmanager
 def keeping_ctrl_c() -> Iterator[Callable[..., None]]:
-    """For a long call from Python. Call the function that this gives often: it raises a Ctrl-C that was dropped."""
+    """Keep a long call from losing Ctrl-C. Call the function that this gives often: it raises one that was dropped."""
     pressed = False
 
     def note(number: int) -> None:

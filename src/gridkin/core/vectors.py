@@ -108,19 +108,19 @@ def select(builder: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
 
 @_instruction(_first)
 def maximum(builder: Any, a: Any, b: Any) -> Any:
-    """Signed."""
+    """The larger of each two signed lanes."""
     return _call(builder, _named("smax", a), a.type, a, b)
 
 
 @_instruction(_first)
 def minimum(builder: Any, a: Any, b: Any) -> Any:
-    """Signed."""
+    """The smaller of each two signed lanes."""
     return _call(builder, _named("smin", a), a.type, a, b)
 
 
 @_instruction(_first)
 def add_saturating(builder: Any, a: Any, b: Any) -> Any:
-    """Signed: a sum that is out of range becomes the nearest that is not."""
+    """A signed sum that is out of range becomes the nearest that is not."""
     return _call(builder, _named("sadd.sat", a), a.type, a, b)
 
 
@@ -160,7 +160,7 @@ def byte_shuffle() -> str | None:
 
 
 def _lanes(builder: Any, a: Any, b: Any, lanes: range) -> Any:
-    """Those lanes of `a` followed by `b`."""
+    """The given lanes, counted through `a` and then `b`."""
     return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(lanes))(list(lanes)))
 
 

@@ -39,7 +39,7 @@ class Catalogue:
         self._quiet_until, self._closed = 0.0, False
         self._reader: threading.Thread | None = None
         self._studies: dict[str, tuple[tuple[int, ...], pd.DataFrame]] = {}
-        self._known: dict[str, tuple[list[int], Row | None]] = {}  # by name: the files' stamps, and the row
+        self._known: dict[str, tuple[list[int], Row | None]] = {}  # by name: the files' versions, and the row
         digest = hashlib.sha256(f"{__version__} {folder.root!r}".encode()).hexdigest()[:16]
         self._store = Path(platformdirs.user_cache_dir("gridkin"), "catalogues", f"{digest}.json")
         with suppress(OSError, ValueError):
@@ -47,8 +47,8 @@ class Catalogue:
 
     def _study(self, study: str) -> pd.DataFrame:
         name = inside(study, RUNS_TABLE)
-        stamp = self._folder.stamp(name)
-        if study not in self._studies or self._studies[study][0] != stamp:
+        version = self._folder.version_of(name)
+        if study not in self._studies or self._studies[study][0] != version:
             try:
                 table = _read_runs(self._folder.locate(name))
                 table["run"] = inside(study, "x")[:-1] + table["run"]
@@ -58,13 +58,13 @@ class Catalogue:
                     [{"run": name, "title": name, "outcome": DAMAGED, "problem": "not a table of runs"}]
                 )
             table["study"] = label_of(self._folder, study)
-            self._studies[study] = stamp, table
+            self._studies[study] = version, table
         return self._studies[study][1]
 
     def title(self, run: str) -> str:
         """A study names its cubes by digest, so theirs says what was varied."""
         for parent in map(str, PurePosixPath(run).parents):
-            if self._folder.stamp(inside(parent, RUNS_TABLE)):
+            if self._folder.version_of(inside(parent, RUNS_TABLE)):
                 table = self._study(parent)
                 return str(next(iter(table["title"][table["run"] == run]), run))
         return title_of(run)
@@ -87,10 +87,10 @@ class Catalogue:
                     time.sleep(min(rest, 0.05))
                 if self._closed:
                     return
-                summary = () if described else self._folder.stamp(name.removesuffix(".nc") + SUMMARY_SUFFIX)
-                stamp = [described, *self._folder.stamp(name), *summary]
-                if name not in self._known or self._known[name][0] != stamp:
-                    self._known[name] = stamp, row_of(self._folder, name, described=described)
+                summary = () if described else self._folder.version_of(name.removesuffix(".nc") + SUMMARY_SUFFIX)
+                version = [described, *self._folder.version_of(name), *summary]
+                if name not in self._known or self._known[name][0] != version:
+                    self._known[name] = version, row_of(self._folder, name, described=described)
                     changed += 1
         if changed >= _WORTH_KEEPING:
             with suppress(OSError):
@@ -98,7 +98,7 @@ class Catalogue:
 
     def listing(self, uploads: Sequence[str] = (), patience: float | None = 0.3) -> Listing:
         """It waits `patience` seconds for files to be read, or with None until they all are."""
-        tables, loose = [], [name for name in uploads if self._folder.stamp(name)]
+        tables, loose = [], [name for name in uploads if self._folder.version_of(name)]
         for place, files in walk(self._folder):
             prefix, is_study = inside(str(place), "x")[:-1], RUNS_TABLE in files
             tables += [self._study(str(place))] if is_study else []

@@ -24,7 +24,7 @@ def plain_label(name: str) -> str:
 
 
 def partners(table: pd.DataFrame, run: str | None) -> dict[str, str]:
-    """The titles of runs to choose from, by name. Those of `run`'s own study come first."""
+    """The titles of runs to choose from, by name. The runs of `run`'s own study come first."""
     sound = table[table["outcome"].fillna("") != DAMAGED]
     akin = sound["study"].isin(table["study"][table["run"] == run])
     ordered = pd.concat([sound[akin], sound[~akin]]).head(_OFFERED)
@@ -46,7 +46,7 @@ def filtered(table: pd.DataFrame, wanted: Mapping[str, list[Any] | tuple[float, 
 
 
 def arranged(table: pd.DataFrame) -> pd.DataFrame:
-    """For showing. Columns that tell these runs apart come before those that they share, or that most of them lack."""
+    """The table to show. Columns that tell these runs apart come before shared ones, and before mostly blank ones."""
     rest = parameters_of(table)
     rest.sort(
         key=lambda name: (name == "seed" or table[name].nunique(dropna=False) <= 1, table[name].isna().mean() > 0.5)

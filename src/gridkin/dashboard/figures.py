@@ -48,9 +48,9 @@ def read_findings(folder: Folder, study: str) -> Findings:
 
 
 def downloads(folder: Folder, study: str) -> dict[str, Path]:
-    """By label, the files that are there."""
+    """The files that are there, by label."""
     names = {label: inside(study, file) for file, label in DOWNLOADS.items()}
-    return {label: folder.locate(name) for label, name in names.items() if folder.stamp(name)}
+    return {label: folder.locate(name) for label, name in names.items() if folder.version_of(name)}
 
 
 def printed_figure(folder: Folder, study: str) -> bytes:

@@ -16,7 +16,7 @@ from gridkin.studies.folders import RUNS_TABLE, STUDY
 from gridkin.studies.recomputing import cube_in_memory, is_run_id, recipe_of_run
 
 _UPLOADED = "uploaded:"
-Stamp = tuple[int, ...]
+FileVersion = tuple[int, ...]
 
 
 @lru_cache(maxsize=2)
@@ -46,8 +46,8 @@ class Folder:
             pass
         raise Refusal(f"{quoted(name)}: there is no such file in the dashboard's folder")
 
-    def stamp(self, name: str) -> Stamp:
-        """It changes when the file does, and is empty if there is none."""
+    def version_of(self, name: str) -> FileVersion:
+        """Numbers that change when the file does. They are empty if there is no file."""
         try:
             status = self.locate(name).stat()
         except (Refusal, OSError):

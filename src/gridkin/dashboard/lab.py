@@ -93,7 +93,7 @@ class Board(Player):
 
     @property
     def model(self) -> Model:
-        """With the parameters that will make the next generation."""
+        """The model with the parameters that will make the next generation."""
         return self.recipe.model_at(self.generation)
 
     @property
@@ -166,7 +166,7 @@ class Board(Player):
             self._go_to(now._replace(recipe=recipe, generation=generation, last=generation))
 
     def set_option(self, key: str, given: Any) -> None:
-        """From the present generation on, if the key can change during a run. If not, the run starts again."""
+        """Set a key from the present generation on. If it cannot change during a run, the run starts again."""
         with self._undoably() as now:
             keys = with_option(self.model.scenario.dump(), key, given)
             if now.generation > 0 and key != "seed" and now.recipe.can_change(key):

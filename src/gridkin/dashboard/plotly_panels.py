@@ -2,11 +2,11 @@
 
 import html
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, cycle
+from itertools import cycle
 from typing import Any
 
 from gridkin.core.pictures import DISTINCT_COLOURS, ramp
-from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Position, Series, Snapshot, letter
+from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Position, Series, Snapshot
 
 Json = dict[str, Any]
 Address = Callable[[Link], Json]  # the query that opens a link's run
@@ -105,6 +105,5 @@ def chart_panels(chart: Chart, address: Address) -> list[list[Json]]:
             return {"title": part.title, "side": part.side, "snapshot": address(part.link) | colouring}
         return plot_panel(part, address) if isinstance(part, Plot) else _heatmap_panel(part, address)
 
-    lettered = chart.lettered and sum(map(len, chart.rows)) > 1
-    letters = (letter(index) if lettered else "" for index in count())
-    return [[panel(part) | {"letter": next(letters)} for part in row] for row in chart.rows]
+    rows = map(zip, chart.rows, chart.letters())
+    return [[panel(part) | {"letter": letter} for part, letter in row] for row in rows]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from gridkin.core.errors import Refusal
-from gridkin.dashboard.folder import Folder, Stamp, title_of
+from gridkin.dashboard.folder import FileVersion, Folder, title_of
 from gridkin.dashboard.history import History
 from gridkin.dashboard.player import Player, Query, Side
 from gridkin.dashboard.plotly_panels import Json
@@ -19,7 +19,7 @@ class Replay(Player):
         self, folder: Folder, run: str, beside: str | None = None, titled: Callable[[str], str] = title_of
     ) -> None:
         self._folder, self._names = folder, (run, beside)
-        self._stamps, self._look = self._present_stamps(), dict[str, str]()
+        self._versions, self._look = self._present_versions(), dict[str, str]()
         self.cube = cube = folder.cube(run)
         sides = [Side(titled(run), History.of(cube), cube.last)]
         if beside == CONTROL:
@@ -31,12 +31,12 @@ class Replay(Player):
             sides.append(Side(titled(beside), History.of(second), second.last))
         super().__init__(sides)
 
-    def _present_stamps(self) -> list[Stamp]:
-        return [self._folder.stamp(name) for name in self._names if name]
+    def _present_versions(self) -> list[FileVersion]:
+        return [self._folder.version_of(name) for name in self._names if name]
 
     def shows(self, run: str, beside: str | None) -> bool:
         """False too once a file has been replaced. Until then, this goes on reading the one that it opened."""
-        return (run, beside) == self._names and self._stamps == self._present_stamps()
+        return (run, beside) == self._names and self._versions == self._present_versions()
 
     def frame(self, query: Query) -> Json:
         frame = super().frame(query)
@@ -49,7 +49,7 @@ class Replay(Player):
         return {key: value for key, value in parts.items() if value}
 
     def generation_at(self, text: str) -> int:
-        """As an address gives it: a number, or `last`. Anything else is the start."""
+        """The generation that an address gives: a number, or `last`. Anything else is the start."""
         number = int(text) if re.fullmatch("[0-9]{1,18}", text) else 0
         return self.cube.last if text == "last" else min(number, self.last)
 

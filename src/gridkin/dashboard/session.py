@@ -66,13 +66,13 @@ class Session:
         return self.replay
 
     def replay_address(self) -> dict[str, str]:
-        """Of the run that this tab last watched, or else the one that the dashboard was launched on."""
+        """The address of the run that this tab last watched, or else of the one that the dashboard was launched on."""
         if self.replay is not None:
             return self.replay.address
         return {"run": self.dashboard.first_run} if self.dashboard.first_run else {}
 
     def upload_cube(self, filename: str, content: bytes) -> str:
-        """Its name, if it is a cube that can be shown."""
+        """Returns its name. A file that cannot be shown is refused."""
         name = self.dashboard.folder.receive(filename, content)
         with self.dashboard.folder.cube(name) as cube:
             History.of(cube)

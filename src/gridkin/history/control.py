@@ -6,7 +6,7 @@ from gridkin.history.recipe import Edit, GivenStart, Recipe
 
 
 def control_of(recipe: Recipe) -> tuple[str, Recipe] | None:
-    """Its title and its recipe. It follows every edit, as far as its own keys allow."""
+    """The control run's title and recipe. It follows every edit, as far as its own keys allow."""
     # A change of rule during the run may give it another title.
     if (control := recipe.model_at(recipe.scenario.generations).presentation.control()) is None:
         return None

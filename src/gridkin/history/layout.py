@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -36,30 +36,9 @@ class Layout:
         return tuple(np.size(self.variables[dim].values) for dim in self.variables[name].dims[1:])  # type: ignore[arg-type]
 
 
-class Sink(Protocol):
-    def append(self, name: str, rows: ArrayLike) -> None: ...
-
-    def pack(self, frame: NDArray[Any]) -> Any:
-        """Make a frame ready for `append_frame`. Several threads may call this at once."""
-
-    def append_frame(self, name: str, packed: Any) -> None: ...
-
-
-class Source(Protocol):
-    """A dataset to read parts of."""
-
-    name: str  # for messages
-    attrs: Mapping[str, Any]
-
-    def shape(self, name: str) -> tuple[int, ...] | None:
-        """None if there is no such variable."""
-
-    def read(self, name: str, rows: int | slice = slice(None)) -> NDArray[Any]: ...
-
-    def close(self) -> None: ...
-
-
 class MemorySink:
+    """Like `netcdf.FileSink`, but it keeps what it is given."""
+
     def __init__(self, layout: Layout, frames: int = 0) -> None:
         self.layout, self._frame_count, self._filled = layout, frames, 0
         self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in layout.variables}
@@ -83,7 +62,7 @@ class MemorySink:
         }
         return {name: arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for name, arrays in parts.items()}
 
-    def source(self) -> Source:
+    def source(self) -> "MemorySource":
         return MemorySource(self.values(), self.layout.attrs | self.layout.run_attrs)
 
     def dataset(self) -> "xr.Dataset":
@@ -95,7 +74,7 @@ class MemorySink:
 
 
 class MemorySource:
-    """Arrays, or the variables of an xarray Dataset."""
+    """Like `netcdf.FileSource`, but it reads arrays, or the variables of an xarray Dataset."""
 
     name = "the dataset"
 

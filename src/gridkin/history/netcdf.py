@@ -37,7 +37,7 @@ _MOST_EMPTY_FILES = 16
 
 
 def _attribute(value: Any) -> Any:
-    """In the forms that the netCDF library gives them: text of a fixed length, and arrays of numbers."""
+    """An attribute as the netCDF library stores it: text of a fixed length, and arrays of numbers."""
     if isinstance(value, str):
         return np.array(text := value.encode(), h5py.string_dtype("utf-8", len(text) or 1))
     return np.atleast_1d(value)
@@ -125,6 +125,7 @@ class FileSink:
         self._wait(name, rows, rows.nbytes)
 
     def pack(self, frame: NDArray[Any]) -> bytes:
+        """Make a frame ready for `append_frame`. Several threads may call this at once."""
         return isal_zlib.compress(np.ascontiguousarray(frame).data.cast("B"), 1)
 
     def append_frame(self, name: str, packed: bytes) -> None:
@@ -190,7 +191,7 @@ def save(finished: MemorySink, path: Path) -> None:
 
 
 def _opened(open_file: Callable[..., Opened]) -> Opened:
-    """With HDF5's usual locking, or else with none, for a file system that has no locks.
+    """Open a file with HDF5's usual locking, or else with none, for a file system that has no locks.
 
     The usual comes first because HDF5 refuses a file that this process has open with the other setting.
     """
@@ -242,6 +243,7 @@ class FileSource:
         return self._datasets[name]
 
     def shape(self, name: str) -> tuple[int, ...] | None:
+        """None if there is no such variable."""
         with self._guard():
             return None if (dataset := self._dataset(name)) is None else dataset.shape
 
@@ -292,7 +294,7 @@ def _plain(value: Any) -> Any:
 
 
 def open_dataset(path: Path) -> "xr.Dataset":
-    """Lazily."""
+    """Its variables are read only when they are used."""
     import xarray as xr
 
     return _opened(lambda **locking: xr.open_dataset(path, engine="h5netcdf", driver_kwds=locking or None))

@@ -41,7 +41,7 @@ def frame_count(scenario: Scenario) -> int:
 
 
 def history_bytes(model: Model, cell_bytes: int) -> int:
-    """Before compression."""
+    """The size of a run's cube before compression."""
     scenario, columns = model.scenario, 1 + len(model.codes.kinds) + len(model.codes.transitions)
     return frame_count(scenario) * scenario.cells * cell_bytes + 8 * columns * (scenario.generations + 1)
 
@@ -106,7 +106,7 @@ class Recipe:
         return self.start is not None and self.start.open_plane
 
     def model_at(self, generation: int) -> Model:
-        """With the parameters that make the generation after this one."""
+        """The model with the parameters that make the generation after this one."""
         return self._models[self._model_changes[max(0, bisect.bisect_right(self._model_changes, generation) - 1)]]
 
     @cached_property

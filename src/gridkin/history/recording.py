@@ -14,10 +14,10 @@ from gridkin.core.signals import STOP_SIGNALS, handling
 from gridkin.core.threads import Progress, over_frames, quietly
 from gridkin.history import netcdf
 from gridkin.history.cube import cube_layout
-from gridkin.history.layout import MemorySink, Sink
+from gridkin.history.layout import MemorySink
 from gridkin.history.recipe import Recipe, frame_count
 from gridkin.history.simulation import Segment, Simulation, begin
-from gridkin.history.stored import append_tallies
+from gridkin.history.stored import Sink, append_tallies
 
 Beginning = Callable[[], tuple[Iterable[Segment], Simulation]]  # the history so far, and the simulation at its end
 

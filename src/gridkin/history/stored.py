@@ -3,15 +3,15 @@
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
 from gridkin import __version__
 from gridkin.core.errors import Refusal, quoted
 from gridkin.core.geometry import Counts
-from gridkin.history.layout import Layout, MemorySource, Sink, Source
-from gridkin.history.netcdf import FileSource
+from gridkin.history.layout import Layout, MemorySink, MemorySource
+from gridkin.history.netcdf import FileSink, FileSource
 from gridkin.history.recipe import Recipe
 from gridkin.models import NotInstalled, parse_model
 from gridkin.models.missing import missing_model
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     import xarray as xr
 
 FORMAT = 1
+Sink = FileSink | MemorySink
+Source = FileSource | MemorySource
 Origin: TypeAlias = "Path | xr.Dataset | Source"
 
 
@@ -29,7 +31,7 @@ class TooNew(Refusal):
 
 
 def layout_with_provenance(recipe: Recipe, content: str) -> Layout:
-    """With the attributes that a cube and its summary share, and no variable yet."""
+    """A layout with the attributes that a cube and its summary share, and no variable yet."""
     attrs = {
         "Conventions": "CF-1.11",
         "title": f"{recipe.model.title}: {content}",
@@ -75,13 +77,12 @@ class Stored:
 
     def __init__(self, origin: Origin, content: str) -> None:
         self._source: Source
-        if isinstance(origin, FileSource | MemorySource):
+        if isinstance(origin, Source):
             self._source, self.path = origin, None
         elif isinstance(origin, Path):
             self._source, self.path = FileSource(origin), origin
         else:
-            dataset: Any = origin
-            self._source, file = _source_of_dataset(dataset), dataset.encoding.get("source")
+            self._source, file = _source_of_dataset(origin), origin.encoding.get("source")
             self.path = Path(file) if isinstance(file, str) else None
         self.name, self.attrs = self._source.name, self._source.attrs
         found, version = str(self.attrs.get("gridkin_content")), self.attrs.get("format_version")

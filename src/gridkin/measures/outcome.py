@@ -63,7 +63,7 @@ def _first(holds: Callable[[int], bool], cube: Cube, low: int, high: int) -> int
 
 
 def _fixation_in_lattice(cube: Cube, final: State) -> Outcome | None:
-    """Such as one genome that is left of several."""
+    """A fixation that the populations do not show, such as one genome that is left of several."""
     measures = cube.model.measures
     if not measures.shows_fixation(final) or cube.recipe.model_at(cube.last).dynamics.mutates:
         return None

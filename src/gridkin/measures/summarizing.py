@@ -16,8 +16,8 @@ from gridkin.core.geometry import Counts, State
 from gridkin.core.threads import Progress, over_frames, quietly
 from gridkin.history import netcdf
 from gridkin.history.cube import Cube
-from gridkin.history.layout import Layout, MemorySink, Sink
-from gridkin.history.stored import add_tallies, append_tallies, layout_with_provenance
+from gridkin.history.layout import Layout, MemorySink
+from gridkin.history.stored import Sink, add_tallies, append_tallies, layout_with_provenance
 from gridkin.history.timeline import Timeline
 from gridkin.measures.outcome import Outcome, find_outcome
 from gridkin.models.measures import MEASURES_VERSION

@@ -12,7 +12,7 @@ from gridkin.measures.summary_reading import Summary
 
 
 def check_folder(folder: Path, cube: Path, force: bool) -> None:
-    """Before any work is done."""
+    """Refuse, before any work is done, a folder whose tables may not be replaced."""
     if folder.is_file():
         raise Refusal(f"--csv: {folder} is a file, and the tables need a folder")
     for name in ("series", "cluster_sizes", "genomes"):

@@ -30,7 +30,7 @@ class Codes:
 
     @property
     def description(self) -> str:
-        """For a reader of the cube."""
+        """What the codes mean, for a reader of the cube."""
         return ", ".join(f"{code} {kind}" for code, kind in enumerate(self.kinds))
 
     @property
@@ -44,7 +44,7 @@ class Codes:
         return [f"{self.kinds[before]}_to_{self.kinds[after]}" for before, after in self.counted_changes]
 
     def names_of(self, codes: Counts) -> NDArray[np.str_]:
-        """As tables write them."""
+        """The names of state codes, as tables write them."""
         return np.array(self.kinds).take(codes, mode="clip")
 
     def name_of(self, code: int) -> str:

@@ -83,6 +83,11 @@ class Initial(Section):
         return self
 
     @property
+    def rectangles(self) -> tuple[Any, ...]:
+        """The blocks and the cells, in the order in which they are drawn."""
+        return *self.blocks, *self.cells
+
+    @property
     def is_random(self) -> bool:
         """Whether generation 0 may depend on the seed."""
         return True

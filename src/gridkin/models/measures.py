@@ -1,4 +1,4 @@
-"""What is measured in a model's runs. A change that alters any value must raise `MEASURES_VERSION`."""
+"""What is measured in a model's runs. A change that alters or adds a value must raise `MEASURES_VERSION`."""
 
 from typing import Any, NamedTuple
 

@@ -81,14 +81,14 @@ class Control(NamedTuple):
 class Presentation(ModelPart[Keys]):
     @property
     def kinds(self) -> Sequence[KindStyle]:
-        """By state code."""
+        """The label and the colours of each kind, by state code."""
         colours = ["#e0e0e0", *(colour for _, colour in zip(self.codes.kinds[1:], cycle(DISTINCT_COLOURS)))]
         labels = (kind.replace("_", " ").capitalize() for kind in self.codes.kinds)
         return [KindStyle(label, colour, colour) for label, colour in zip(labels, colours, strict=True)]
 
     @property
     def cluster_labels(self) -> list[str]:
-        """For each of `Measures.cluster_kinds`."""
+        """A label for each of `Measures.cluster_kinds`."""
         return [kind.label for kind in self.kinds[1:]]
 
     def colourings(self) -> dict[str, Colouring]:

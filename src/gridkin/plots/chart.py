@@ -1,5 +1,6 @@
 """A figure as data. The printed figure, the table behind it and its interactive version all come from this."""
 
+from itertools import count
 from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
@@ -82,6 +83,11 @@ Panel = Annotated[Plot | Heatmap | Snapshot, Field(discriminator="kind")]
 class Chart(Part):
     rows: list[list[Panel]]
     lettered: bool = True  # False for a grid of snapshots that its titles label well enough
+
+    def letters(self) -> list[list[str]]:
+        """The letter that is printed on each panel, or an empty one."""
+        numbers, is_lettered = count(), self.lettered and sum(map(len, self.rows)) > 1
+        return [[letter(next(numbers)) if is_lettered else "" for _ in row] for row in self.rows]
 
 
 def letter(index: int) -> str:

@@ -37,7 +37,7 @@ def picking_colouring(model: Model) -> str | None:
 
 
 def read_colours(model: Model, colouring: str | None, pick: str | None = None) -> Colours:
-    """From the options as a user types them."""
+    """Check the options as a user types them."""
     offered, picking = model.presentation.colourings(), picking_colouring(model)
     if pick is not None and picking is None:
         raise Refusal(f"pick: the {model.scenario.model} model has no genomes to pick out")

@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 
 from gridkin.core.atomic import replacing
 from gridkin.core.pictures import DISTINCT_COLOURS
-from gridkin.plots.chart import Chart, Heatmap, Panel, Plot, Position, Series, Snapshot, letter
+from gridkin.plots.chart import Chart, Heatmap, Panel, Plot, Position, Series, Snapshot
 from gridkin.plots.fonts import fonts_for
 from gridkin.plots.painter import OpenRun, paint_snapshot
 
@@ -167,13 +167,10 @@ def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str) -> Figu
     figure = Figure((_WIDTH, sum(heights) + 0.5 + 0.13 * footnote.count("\n")), layout="constrained")
     figure.suptitle(_plain(textwrap.fill(title, 85)), x=0.008, ha="left", fontsize=10, fontweight="bold")
     figure.supxlabel(_plain(footnote), x=0.008, ha="left", fontsize=6.5, color="#555555")
-    lettered = chart.lettered and sum(map(len, rows)) > 1
-    letters = (letter(index) if lettered else "" for index in itertools.count())
     cells: dict[str, Artist] = {}
-    for part, row, key in zip(
-        figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0], rows, keyed, strict=True
-    ):
-        cells |= _draw_row(part, row, [next(letters) for _ in row], open_run)
+    parts = figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0]
+    for part, row, letters, key in zip(parts, rows, chart.letters(), keyed, strict=True):
+        cells |= _draw_row(part, row, letters, open_run)
         if key and cells:
             part.legend(
                 cells.values(),

@@ -10,7 +10,7 @@ MOVIES = (".gif", ".mp4", ".html")
 
 
 def format_of(path: Path, offered: Sequence[str]) -> str:
-    """Its suffix, if that is one of those `offered`."""
+    """The file's suffix, which must be among the `offered`."""
     if (suffix := path.suffix.lower()) not in offered:
         other = "replay" if suffix in MOVIES else "export" if suffix in STILLS else None
         hint = f"; `{other}` writes {suffix}" if other else ""

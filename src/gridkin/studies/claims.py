@@ -43,7 +43,7 @@ def _in_digits(estimate: Estimate) -> tuple[str, str, str]:
 
 
 def exactly(measured: object, expected: object, *, replicates: int | None = None) -> Comparison:
-    """For what no seed can change; or, where one can, for what holds over this many `replicates`."""
+    """Test a value that no seed can change or, where one can, a value that holds over this many `replicates`."""
     result: _Result = "inconclusive" if replicates == 1 else "passed" if measured == expected else "failed"
     return Comparison(result, str(expected), "0", str(measured))
 
@@ -55,7 +55,7 @@ def near(estimate: Estimate, value: float, tolerance: float) -> Comparison:
 
 
 def between(estimate: Estimate, low: float = -math.inf, high: float = math.inf) -> Comparison:
-    """For a statement in words, which bounds make testable."""
+    """Test a statement in words, for which we chose bounds."""
     bounds = f"{low:g} to {high:g}"
     if math.isinf(high - low):
         bounds = f"at least {low:g}" if math.isinf(high) else f"at most {high:g}"
@@ -93,7 +93,7 @@ def our_finding(sentence: str, test: Comparison, *, note: str = "") -> Claim:
 
 
 def check(sentence: str, test: Comparison, *, note: str) -> Claim:
-    """Against an exact or independent value. The note says where that comes from."""
+    """A check against an exact or independent value. The note says where that comes from."""
     return _claim(sentence, "independent", "", test, "checked", note)
 
 

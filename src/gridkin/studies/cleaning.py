@@ -1,4 +1,4 @@
-"""`gridkin clean`: the only thing that deletes stored runs. It takes those that a study no longer asks for."""
+"""`gridkin clean`: the only thing that deletes stored runs. It takes the runs that a study no longer asks for."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ _MOST_KINDS = 4
 
 
 def _kind_of_run(path: Path) -> str:
-    """So that a user who has forgotten hours of `--full` runs can recognise them."""
+    """Its size and length, by which a user can recognise hours of forgotten `--full` runs."""
     try:
         with Cube(path) as cube:
             return f"of {cube.scenario.size[0]} x {cube.scenario.size[1]} for {cube.last:,} generations"

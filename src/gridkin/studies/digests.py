@@ -10,7 +10,7 @@ def digest(*parts: object) -> str:
 
 
 def digest_of_files(*paths: Path) -> str:
-    """Of their contents alone, so that it is the same wherever they are."""
+    """A digest of their contents alone, so that it is the same wherever they are."""
     digests = []
     for path in paths:
         with path.open("rb") as file:

@@ -114,11 +114,11 @@ class Ensemble:
         return np.array(self.from_cubes(lambda cube: _levels(cube, stride)))
 
     def mean(self, column: str = "level_mean") -> Estimate:
-        """Of `level_mean` or `level`, over all of these runs, extinct ones too."""
+        """The mean of `level_mean` or `level`, over all of these runs, extinct ones too."""
         return mean_of(self[column], limits_of_level(self[column]))
 
     def share(self, column: str) -> Estimate:
-        """Of these runs, for which a column is true."""
+        """The share of these runs for which a column is true."""
         return share_of(self[column])
 
     def curve(self, key: str, label: str, column: str = "level_mean", **style: Any) -> Series:

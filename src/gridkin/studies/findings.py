@@ -78,7 +78,7 @@ class Findings(Part):
 
 
 def _from_0_1_0(found: dict[str, Any]) -> dict[str, Any]:
-    """That release called every passing claim reproduced, and showed numbers from memory under the grade `recalled`."""
+    """0.1.0 called every passing claim reproduced, and showed numbers from memory under the grade `recalled`."""
     for claim in found["claims"]:
         claim["expected"] = claim["tolerance"] if " " in claim["tolerance"] else ""
         claim["interval"] = "" if claim["uncertainty"] == "0" else f"± {claim['uncertainty']}".replace("± one", "one")
@@ -100,14 +100,14 @@ def count_verdicts(claims: list[Claim]) -> dict[Verdict, int]:
 
 
 def in_brief(claims: list[Claim]) -> str:
-    """Such as `2 reproduced, 1 differs`."""
+    """The verdicts in a few words, such as `2 reproduced, 1 differs`."""
     words = {"differs": "differ", "our finding": "our findings"}  # in the plural
     counts = count_verdicts(claims).items()
     return ", ".join(f"{count} {words.get(verdict, verdict) if count > 1 else verdict}" for verdict, count in counts)
 
 
 def headline(claims: list[Claim]) -> str:
-    """It accounts for every claim."""
+    """Two sentences that account for every claim."""
     tests = [claim for claim in claims if claim.published and claim.verdict != "by design"]
     others = [claim for claim in claims if claim not in tests]
     if not tests:

@@ -63,7 +63,7 @@ class Plan:
 
     @cached_property
     def digest(self) -> str:
-        """Of all that decides the study's tables and figure, but for an edit to gridkin's source."""
+        """A digest of all that decides the study's tables and figure, except an edit to gridkin's source."""
         return digest(self.archive.text, [BatchName.parse(batch).digest for batch in self.batches], __version__)
 
     @property

@@ -48,7 +48,7 @@ def _row_numbers(table: Path, modified: int) -> dict[str, int]:
 
 
 def recipe_of_run(folder: Path, run_id: str) -> Recipe:
-    """From a finished study's results folder alone. Its study.yaml may stand for it."""
+    """It needs only a finished study's results folder. The path of its study.yaml may stand for that."""
     folder = folder.parent if folder.name == STUDY else folder
     if not (table := folder / RUNS_TABLE).is_file():
         raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")

@@ -15,7 +15,7 @@ from gridkin.studies.folders import FINDINGS, STUDY, is_study_folder
 
 
 def finished_studies(out: Path) -> list[str]:
-    """The names of those in a results folder. Each folder has all that the report shows of it."""
+    """The names of the finished studies in a results folder. Each folder has all that the report shows of it."""
     return sorted(path.parent.name for path in out.glob(f"*/{FINDINGS}") if is_study_folder(path.parent))
 
 

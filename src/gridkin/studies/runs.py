@@ -44,7 +44,7 @@ class Point:
 
     @property
     def start_depends_on_seed(self) -> bool:
-        """Such as a pattern whose cells draw their genomes."""
+        """True for a file's pattern whose cells draw their genomes, for example."""
         return self.recipe.start is not None and self.recipe.scenario.initial.is_random
 
     def recipe_with(self, seed: int) -> Recipe:

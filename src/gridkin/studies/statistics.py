@@ -21,14 +21,14 @@ class Estimate(NamedTuple):
 
 
 def interval_of_mean(mean: Any, deviation: Any, count: Any, limits: Limits) -> tuple[Any, Any]:
-    """Student's, from the sample's standard deviation and size."""
+    """Student's interval, from the sample's standard deviation and size."""
     with np.errstate(all="ignore"):
         margin = stdtrit(count - 1, 0.975) * deviation / np.sqrt(count)
     return np.maximum(mean - margin, limits[0]), np.minimum(mean + margin, limits[1])
 
 
 def interval_of_share(hits: Any, count: Any) -> tuple[Any, Any]:
-    """Clopper and Pearson's, which is exact."""
+    """Clopper and Pearson's interval, which is exact."""
     low = np.where(hits > 0, betaincinv(hits, count - hits + 1, 0.025), 0)
     high = np.where(hits < count, betaincinv(hits + 1, count - hits, 0.975), 1)
     return np.where(count > 1, low, np.nan), np.where(count > 1, high, np.nan)

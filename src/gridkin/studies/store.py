@@ -38,7 +38,7 @@ def key_of(run: Run) -> str:
 
 
 def key_in(line: bytes) -> str:
-    """Of a line of a journal."""
+    """The key on a line of a journal."""
     return line.partition(b"\t")[0].decode(errors="replace")
 
 
@@ -60,7 +60,7 @@ class Store:
         return earlier or f"runs/{scenario.model}/{run.id[:2]}/{run.id}.nc"
 
     def shorter_cubes(self, run: Run) -> list[Path]:
-        """Those of the same run with fewer generations, longest first."""
+        """The cubes of the same run with fewer generations, longest first."""
         digest, scenario = run.id.partition("-")[0], run.point.recipe.scenario
         cubes = {generations: self.folder / cube for generations, cube in self._earlier.get(digest, {}).items()}
         place = self.folder / f"runs/{scenario.model}/{digest[:2]}"

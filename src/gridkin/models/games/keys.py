@@ -68,11 +68,6 @@ class DilemmaInitial(Initial):
         return self
 
     @property
-    def rectangles(self) -> tuple[Players, ...]:
-        """In the order in which they are drawn."""
-        return *self.blocks, *self.cells
-
-    @property
     def is_random(self) -> bool:
         return bool(self.count) or any(0 < (share or 0) < 1 for share in (self.cooperators, self.defectors))
 

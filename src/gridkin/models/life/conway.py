@@ -19,9 +19,8 @@ from gridkin.core import slabs
 from gridkin.core.compiled import inline, kernel
 from gridkin.core.geometry import Counts, State
 from gridkin.core.vectors import load, ones, store, total
-from gridkin.models.dynamics import Stepper
 from gridkin.models.life.keys import LifeScenario
-from gridkin.models.life.rules import CONWAY_BITS, as_bits, stretches
+from gridkin.models.life.rules import CONWAY_BITS, ScheduledStepper
 
 Words = NDArray[np.uint64]
 LANES = 4
@@ -132,10 +131,10 @@ def _run(
     return populations
 
 
-class ConwayStepper(Stepper):
+class ConwayStepper(ScheduledStepper):
     def __init__(self, state: State, scenario: LifeScenario, threads: int) -> None:
-        self._scenario, self._threads = scenario, threads
-        height, width = state.shape
+        super().__init__(scenario)
+        (height, width), self._threads = state.shape, threads
         self._cells = slabs.aligned(height + 2, LANES * (2 + -(-width // (64 * LANES))), np.uint64)
         self._inside = np.zeros(self._cells.shape[1], np.uint64)
         self._bytes = slice(8 * LANES, 8 * LANES + -(-width // 8))
@@ -151,17 +150,8 @@ class ConwayStepper(Stepper):
             rows[:] = spare
         return populations
 
-    def advance(self, generation: int, count: int) -> Counts:
-        scenario = self._scenario
-        alive = np.concatenate(
-            [
-                slabs.advance(
-                    partial(self._run, as_bits(rule)), self._cells, 1, scenario.periodic, steps, self._threads
-                )
-                for _, steps, rule in stretches(scenario.schedule, generation, count)
-            ]
-        )
-        return np.stack([scenario.cells - alive, alive], axis=1)
+    def _advance_under(self, rule: int, generation: int, count: int) -> Counts:
+        return slabs.advance(partial(self._run, rule), self._cells, 1, self._scenario.periodic, count, self._threads)
 
     def state(self) -> State:
         packed = self._cells.view(np.uint8)[1:-1, self._bytes]

@@ -137,11 +137,6 @@ class LifeInitial(Initial):
         return {self.genome: 1.0} if self.genome else {g: share for g, share in (self.genomes or {}).items() if share}
 
     @property
-    def rectangles(self) -> tuple[Colony, ...]:
-        """In the order in which they are drawn."""
-        return *self.blocks, *self.cells
-
-    @property
     def named_genomes(self) -> list[str]:
         return [*self.shares, *(block.genome for block in self.rectangles if block.genome)]
 

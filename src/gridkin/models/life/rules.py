@@ -1,8 +1,13 @@
 """Life-like rules as the kernels take them."""
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from itertools import pairwise
 
-from gridkin.models.life.keys import CONWAY
+import numpy as np
+
+from gridkin.core.geometry import Counts
+from gridkin.models.dynamics import Stepper
+from gridkin.models.life.keys import CONWAY, LifeScenario
 
 
 def as_bits(rule: str) -> int:
@@ -14,9 +19,19 @@ def as_bits(rule: str) -> int:
 CONWAY_BITS = as_bits(CONWAY)
 
 
-def stretches(schedule: dict[int, str], generation: int, count: int) -> Iterator[tuple[int, int, str]]:
-    """Split the `count` steps after `generation` by rule: (generation, count, rule)."""
-    end = generation + count
-    for (first, rule), following in zip(schedule.items(), [*list(schedule)[1:], end], strict=True):
-        if (start := max(first, generation)) < (stop := min(following, end)):
-            yield start, stop - start, rule
+class ScheduledStepper(Stepper):
+    """It follows the scenario's schedule of rules, and leaves each stretch of one rule to `_advance_under`."""
+
+    def __init__(self, scenario: LifeScenario) -> None:
+        self._scenario = scenario
+
+    @abstractmethod
+    def _advance_under(self, rule: int, generation: int, count: int) -> Counts:
+        """Returns the number of living cells in each new generation."""
+
+    def advance(self, generation: int, count: int) -> Counts:
+        end = generation + count
+        edges = [generation, *(first for first in self._scenario.schedule if generation < first < end), end]
+        rule_at = self._scenario.rule_at
+        alive = np.concatenate([self._advance_under(as_bits(rule_at(a)), a, b - a) for a, b in pairwise(edges)])
+        return np.stack([self._scenario.cells - alive, alive], axis=1)

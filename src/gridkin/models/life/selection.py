@@ -16,10 +16,9 @@ from gridkin.core.compiled import inline, kernel, subroutine
 from gridkin.core.geometry import Counts, State
 from gridkin.core.randomness import Bits, below, draw, stream, uniform
 from gridkin.core.vectors import load, maximum, prefetch, select, store
-from gridkin.models.dynamics import Stepper
 from gridkin.models.life.keys import GENES, LifeScenario
 from gridkin.models.life.movement import ALIVE, MARGIN, WALL, Bytes, attractions, choose, put_near_seam
-from gridkin.models.life.rules import as_bits, stretches
+from gridkin.models.life.rules import ScheduledStepper
 
 Words = NDArray[np.uint64]
 Turns = NDArray[np.uint32]
@@ -201,12 +200,12 @@ def _write_state(world: World, alive: int, state: State) -> None:
         state[np.uint64(y), np.uint64(x)] = 1 + code
 
 
-class SelectionStepper(Stepper):
+class SelectionStepper(ScheduledStepper):
     def __init__(self, state: State, scenario: LifeScenario) -> None:
-        height, width = state.shape
-        self._schedule, self._still = scenario.schedule, False
+        super().__init__(scenario)
+        (height, width), self._still = state.shape, False
         # The lists have room for a full lattice, but only the pages in use take memory.
-        lists = (np.zeros(state.size + AHEAD + 1, np.uint64) for _ in range(3))
+        cells, genomes, spare = (np.zeros(state.size + AHEAD + 1, np.uint64) for _ in range(3))
         self._world = World(
             scenario.seed,
             height,
@@ -215,22 +214,18 @@ class SelectionStepper(Stepper):
             scenario.gene_levels,
             scenario.inheritance == "crossover",
             scenario.mutation,
-            next(lists),
-            next(lists),
-            next(lists),
+            cells,
+            genomes,
+            spare,
             np.full((height + 2 * MARGIN, width + 2 * MARGIN + 3), WALL, np.uint8),  # a word is three bytes too long
             np.zeros((height + 2, width + 2 + LANES), np.uint32),
         )
         self._alive = _list_cells(self._world, np.array(state, np.uint32, order="C"))
 
-    def advance(self, generation: int, count: int) -> Counts:
-        parts = []
-        for first, steps, rule in stretches(self._schedule, generation, count):
-            populations, self._still = _run(self._world, as_bits(rule), self._alive, first, steps)
-            self._alive = int(populations[-1])
-            parts.append(populations)
-        alive = np.concatenate(parts)
-        return np.stack([self._world.height * self._world.width - alive, alive], axis=1)
+    def _advance_under(self, rule: int, generation: int, count: int) -> Counts:
+        populations, self._still = _run(self._world, rule, self._alive, generation, count)
+        self._alive = int(populations[-1])
+        return populations
 
     def state(self) -> State:
         state = np.zeros((self._world.height, self._world.width), np.uint32)

@@ -55,12 +55,12 @@ def read_array(path: Path, last_code: int, form: Form, most_cells: int) -> FileS
 
 
 def looks_like_an_image(values: NDArray[Any]) -> bool:
-    """Of black and white, as image libraries give it."""
+    """Whether it is only 0 and 255, as image libraries give black and white."""
     return bool(values.dtype == np.uint8 and values.max() == _WHITE and ((values == 0) | (values == _WHITE)).all())
 
 
 def _as_list(values: NDArray[Any], last_code: int, most_cells: int) -> FileStart:
-    """As `numpy.argwhere` gives it."""
+    """A list of cells, as `numpy.argwhere` gives it."""
     places, states = values[:, :2], values[:, 2:]
     if not ((places >= 0) & (places < SIDE) & (places == places.round())).all():
         raise Refusal("in a list of cells, y and x are whole numbers from 0")

@@ -117,7 +117,7 @@ class Sheet:
         return [field.strip() for field in self._split(next(t for number, t in _lines(self._file) if number == line))]
 
     def _as_heading(self, row: _Row) -> list[str] | None:
-        """Its words, if they differ and are mostly not cells. Any other line with a word is a row with a mistake."""
+        """A line's words, if they differ and are mostly not cells. Otherwise it is a row, perhaps with a mistake."""
         if not (row.values == WORD).any():
             return None
         texts = [text.casefold() for text in self._texts(row.line)]
@@ -185,7 +185,7 @@ class Fields(NamedTuple):
         return np.flatnonzero(is_written.any(axis=1)), np.flatnonzero(is_written.any(axis=0) | has_header)
 
     def numbers(self) -> Values:
-        """Those that are written as numbers, with 0 for names."""
+        """The values, with 0 for each name."""
         return np.where(self.values < NAMED, self.values, 0) if self.values.max(initial=0) >= NAMED else self.values
 
     def refuse_any(self, wrong: NDArray[np.bool_], problem: str | None = None) -> None:

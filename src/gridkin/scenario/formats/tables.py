@@ -84,7 +84,7 @@ def _read_grid(fields: Fields, header: list[str], codes: Codes, form: Form, most
 
 
 def _list_columns(names: list[str]) -> list[int]:
-    """Those of y, of x, and of the state if there is one. Beside a column named `state`, any other is a remark."""
+    """The columns of y, x and perhaps the state. Beside a column named `state`, any other is a remark."""
     others = [name for name in names if name not in ("", "y", "x")]
     wanted = ["y", "x", *(["state"] if "state" in others else others)]
     if len(wanted) > 3 or any(names.count(name) != 1 for name in wanted):

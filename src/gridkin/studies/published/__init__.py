@@ -6,20 +6,9 @@ A study's file names its `module` here. The module has `chart(runs) -> Chart` an
 
 import importlib
 import pkgutil
-from typing import TYPE_CHECKING, Protocol
+from types import ModuleType
 
 from gridkin.core.errors import Refusal, quoted, suggestion
-
-if TYPE_CHECKING:
-    from gridkin.plots.chart import Chart
-    from gridkin.studies.ensemble import Ensemble
-    from gridkin.studies.findings import Claim
-
-
-class Analysis(Protocol):
-    def chart(self, runs: "Ensemble") -> "Chart": ...
-
-    def claims(self, runs: "Ensemble") -> "list[Claim]": ...
 
 
 def check_module(name: str) -> None:
@@ -28,6 +17,6 @@ def check_module(name: str) -> None:
         raise Refusal(f"module: {quoted(name)} is not known; {suggestion(name, known)}")
 
 
-def analysis_named(name: str) -> Analysis:
+def analysis_named(name: str) -> ModuleType:
     check_module(name)
     return importlib.import_module(f"{__name__}.{name}")

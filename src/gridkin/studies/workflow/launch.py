@@ -23,7 +23,7 @@ from gridkin.studies.workflow.progress import showing_progress
 
 @contextmanager
 def _without_write_protection(paths: Iterable[Path]) -> Iterator[None]:
-    """For `--force`, since Snakemake refuses to replace a write-protected file."""
+    """Lift the protection for `--force`, since Snakemake refuses to replace a write-protected file."""
     modes = {path: path.stat().st_mode for path in paths if is_write_protected(path)}
     try:
         for path, mode in modes.items():
@@ -36,7 +36,7 @@ def _without_write_protection(paths: Iterable[Path]) -> Iterator[None]:
 
 @contextmanager
 def _noting_errors() -> Iterator[list[logging.LogRecord]]:
-    """Through a filter, because Snakemake removes any handler that it did not add."""
+    """Collect Snakemake's errors through a filter, because it removes any handler that it did not add."""
     errors, logger = [], logging.getLogger("snakemake.logging")
 
     def note(record: logging.LogRecord) -> bool:
@@ -53,7 +53,7 @@ def _noting_errors() -> Iterator[list[logging.LogRecord]]:
 
 @contextmanager
 def _config_file(config: Config) -> Iterator[str]:
-    """In the results folder, where a cluster's jobs can read it."""
+    """A file in the results folder, where a cluster's jobs can read it."""
     (place := Path(config.out, ".snakemake")).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="config-", dir=place, ignore_cleanup_errors=True) as folder:
         (path := Path(folder, "config.json")).write_text(config.model_dump_json(), encoding="utf-8")

@@ -24,7 +24,7 @@ _RECOMPUTE = "GRIDKIN_RECOMPUTE"  # in the environment, because that reaches a c
 
 
 def forces_simulation(settings: Any) -> bool:
-    """From Snakemake's options."""
+    """Whether Snakemake's options ask for stored runs to be computed again."""
     return bool(settings.forceall or "simulate" in (settings.forcerun or ()))
 
 
@@ -62,7 +62,7 @@ class Studies:
         return self.plans[wildcards.study].digest
 
     def file(self, study: str, name: str) -> str:
-        """With `/`, as Snakemake writes a rule's outputs on Windows too."""
+        """A path with `/`, as Snakemake writes a rule's outputs on Windows too."""
         return (self.out / study / name).as_posix()
 
     def request(self, wildcards: Any) -> str:
@@ -80,11 +80,11 @@ class Studies:
         ]
 
     def reported(self) -> list[str]:
-        """Those that were asked for, and any others that are finished."""
+        """The studies that were asked for, and any others that are finished."""
         return sorted({*self.names, *finished_studies(self.out)})
 
     def caption(self, wildcards: Any) -> str:
-        """As reStructuredText, in which a backslash keeps any sign from being markup."""
+        """The caption as reStructuredText, in which a backslash keeps any sign from being markup."""
         study = self.plans[wildcards.study].study
         text = " ".join(f"{study.title or wildcards.study}. {study.caption} {study.scale}".split())
         return re.sub(r"[^a-zA-Z0-9 ]", r"\\\g<0>", text)
@@ -96,7 +96,7 @@ class Studies:
         return self._cost(wildcards).memory_mb * attempt
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
-        """With room for compiling the kernels, and for a busy node without AVX2, which is three times slower alone."""
+        """A limit with room for compiling, and for a busy node without AVX2, which is three times slower alone."""
         return (6 + int(12 * self._cost(wildcards).seconds / 60)) * attempt
 
     # Jobs
@@ -131,5 +131,5 @@ class Studies:
 
 
 def source_digest() -> str:
-    """Of all of gridkin. Tables, figures and the report are quick to make, so any edit makes them again."""
+    """A digest of all of gridkin. Tables, figures and the report are quick to make, so any edit makes them again."""
     return digest_of_files(*sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html")]))
