@@ -16,11 +16,12 @@ from gridkin.history.simulation import Simulation
 from gridkin.history.verification import verify_cube
 from gridkin.models import definitions
 from tests.dashboard.driving import record
+from tests.scenarios import UPDATES
 
 
 def go(board, generation, side=0):
-    lattice = board.sides[side].history.timeline.frame(generation)
-    board.sides[-1].history.timeline.frame(generation)
+    lattice = board.sides[side].run.timeline.frame(generation)
+    board.sides[-1].run.timeline.frame(generation)
     board.frame(Query(revision=board.revision, generation=generation))
     return lattice
 
@@ -75,7 +76,7 @@ def test_every_key_of_a_model_has_a_field(model):
 
 CHANGES = {
     "dilemma": [
-        *(("update", update) for update in ("best", "fermi", "replicator", "proportional")),
+        *(("update", update) for update in UPDATES),
         *[("timing", "random_sequential"), ("payoff.T", "9/5"), ("boundary", "periodic"), ("empty", "vacant")],
         ("initial.cooperators", "0.7"),
     ],
@@ -101,10 +102,8 @@ def test_whatever_is_done_the_board_shows_its_recipe_and_saves_a_cube_that_verif
                 board.set_option(*dice.choice(CHANGES[model]))
             case action:
                 getattr(board, action)()
-        for side, (_, history, _, _) in enumerate(board.sides):
-            assert np.array_equal(
-                go(board, board.generation, side), Simulation(history.recipe).advance(board.generation)
-            )
+        for side, (_, run, _, _) in enumerate(board.sides):
+            assert np.array_equal(go(board, board.generation, side), Simulation(run.recipe).advance(board.generation))
     with saved(board, tmp_path) as cube:
         assert verify_cube(cube)
         assert np.array_equal(cube.frame(-1 % len(cube.generations)), go(board, board.generation))
@@ -236,14 +235,14 @@ def test_a_long_game_keeps_bounded_memory_and_saves_a_bounded_cube(tmp_path):
     board.load_experiment("Two clusters and a barrier")
     for generation in range(0, 100_001, 100):
         go(board, generation)
-    history = board.sides[0].history
+    run = board.sides[0].run
     arrays = [
         one
-        for held in gc.get_referents(*vars(history).values(), *vars(history.timeline).values())
+        for held in gc.get_referents(*vars(run).values(), *vars(run.timeline).values())
         if isinstance(one := held, np.ndarray)
     ]
     assert 0 < len(arrays) < 3500
-    assert {row[1] for generation, row in history.populations().items() if generation > 20} == {810, 870}
+    assert {row[1] for generation, row in run.populations().items() if generation > 20} == {810, 870}
     with saved(board, tmp_path) as cube:
         assert cube.last == 100_000
         assert len(cube.generations) <= 10_001

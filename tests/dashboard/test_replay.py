@@ -13,9 +13,9 @@ from gridkin.core.errors import Refusal
 from gridkin.core.pictures import Picture, channels
 from gridkin.dashboard import lattice_images
 from gridkin.dashboard.folder import Folder
-from gridkin.dashboard.history import History, Unfinished, within
 from gridkin.dashboard.player import Query
 from gridkin.dashboard.replay import CONTROL, Replay
+from gridkin.dashboard.shown_run import ShownRun, Unfinished, time_limit
 from tests.dashboard.driving import record
 
 
@@ -92,10 +92,10 @@ def test_recomputing_can_be_interrupted_and_goes_on_where_it_stopped(tmp_path, l
     keys = {"model": "dilemma", "size": 30, "generations": 500, "update": "fermi", "payoff": {"T": 1.3}}
     record(tmp_path / "a.nc", **keys, record_every=500)
     cube, left = Folder(tmp_path).cube("a.nc"), []
-    timeline = History.of(cube.recipe if live else cube).timeline
+    timeline = ShownRun.of(cube.recipe if live else cube).timeline
     while len(left) < 600:
         try:
-            frame = timeline.frame(400, within(-1))
+            frame = timeline.frame(400, time_limit(-1))
             break
         except Unfinished as work:
             left.append(work.remaining)
@@ -108,7 +108,7 @@ def test_a_run_that_is_replaced_stays_whole_until_it_is_opened_again(results, tm
     shutil.copy(results / "chaos.nc", tmp_path / "run.nc")
     replay = Replay(Folder(tmp_path), "run.nc")
     record(tmp_path / "run.nc", model="life", size=8, generations=3)
-    assert np.array_equal(replay.sides[0].history.timeline.frame(77), gridkin.frame(results / "chaos.nc", 77))
+    assert np.array_equal(replay.sides[0].run.timeline.frame(77), gridkin.frame(results / "chaos.nc", 77))
     assert not replay.shows("run.nc", None)
     assert Replay(Folder(tmp_path), "run.nc").last == 3
 

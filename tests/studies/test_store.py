@@ -15,9 +15,13 @@ import xarray as xr
 from isal import isal_zlib
 
 import gridkin
+from gridkin.history.recipe import Recipe
 from gridkin.models import games
+from gridkin.models.games.keys import DilemmaScenario
+from gridkin.models.measures import MEASURES_VERSION
 from gridkin.studies.cleaning import find_unwanted
 from gridkin.studies.findings import Findings
+from gridkin.studies.identity import id_of
 from gridkin.studies.plan import plan_study
 from gridkin.studies.study import Request
 from gridkin.studies.tabulation import tabulate
@@ -68,6 +72,15 @@ scenario: {generations: 2, size: 5}
 sweeps: {a: {scenario: {model: dilemma}}, b: {scenario: {model: life, initial: {file: start.rle}}}}
 """)
     assert table(folder)["run_id"].tolist() == ["d6a3a70edcd9e69d4ee9-2", "3f02b9565198571e26b9-2"]
+
+
+def test_a_new_key_changes_no_id_while_it_has_its_default():
+    class WithMargin(DilemmaScenario):
+        margin: float = 0
+
+    keys, later = {"model": "dilemma", "generations": 2}, replace(games.DILEMMA, keys=WithMargin)
+    ids = [id_of(Recipe(later.parse(keys | margin))) for margin in ({}, {"margin": 0}, {"margin": 1})]
+    assert id_of(Recipe(games.DILEMMA.parse(keys))) == ids[0] == ids[1] != ids[2]
 
 
 def test_runs_outlast_another_size_and_another_version_but_not_other_rules(run, folder, monkeypatch):
@@ -199,11 +212,13 @@ def test_results_of_0_1_0_are_reused_as_they_are(run, earlier, tmp_path):
     assert not find_unwanted(earlier / "mine").files
     assert not plan_study(Request(tmp_path / "mine.yaml"), earlier / "mine").to_simulate
     assert run(name="mine") == [0, 0, 4]
-    assert stored(earlier / "mine") == before
-    assert table(earlier / "mine").drop(columns="run_id").equals(runs)
+    after = stored(earlier / "mine")
+    unchanged = [path for path in before if MEASURES_VERSION == 1 or not path.name.endswith(".summary.nc")]
+    assert (after.keys(), [after[path] for path in unchanged]) == (before.keys(), [before[path] for path in unchanged])
+    assert table(earlier / "mine")[runs.columns].equals(runs)
 
 
-def test_measures_equal_those_of_0_1_0_unless_their_version_rises(run, earlier, tmp_path):
+def test_every_measure_of_0_1_0_keeps_its_value(run, earlier, tmp_path):
     run((tmp_path / "mine.yaml").read_text(), name="fresh")
     for new, old in zip(table(earlier / "fresh")["summary"], table(earlier / "mine")["summary"], strict=True):
         before = xr.load_dataset(earlier / "mine" / old)

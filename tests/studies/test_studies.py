@@ -179,6 +179,7 @@ def test_another_seed_reaches_every_sweep(tmp_path):
         (BASE + "vary: {payoff.T: [1], payoff: [{S: 1}]}", "sets too"),
         (BASE + "vary: {outcome: {cases: {a: {}}}}", "column of this name"),
         (BASE + "vary: {size: {from: 3, to: 2000}}\nreplicates: 1000", "past the limit"),
+        (CONWAY + "vary: {leading_share: {cases: {a: {}}}}", "column of this name"),
         (BASE + "burn_in: 20", "burn_in"),
         (BASE + "keep: table", "did you mean 'tables'"),
         (BASE + "source: {citation: x, grade: recalled}", "'recalled' is not known"),

@@ -38,7 +38,7 @@ def choices_of(column: "pd.Series[Any]") -> list[Any] | None:
 
 
 def filtered(table: pd.DataFrame, wanted: Mapping[str, list[Any] | tuple[float, float]]) -> pd.DataFrame:
-    """The rows with one of each list's values, and within each range. Columns that are then blank go."""
+    """The rows with one of each list's values, and time_limit each range. Columns that are then blank go."""
     for name, values in wanted.items():
         if values:
             table = table[table[name].between(*values) if isinstance(values, tuple) else table[name].isin(values)]

@@ -28,8 +28,7 @@ def _parameters(keys: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 def _outcome(folder: Folder, name: str, cube: Cube) -> Outcome | None:
     try:
         with Summary(folder.locate(name.removesuffix(".nc") + SUMMARY_SUFFIX)) as summary:
-            same_run = all(summary.attrs.get(key) == cube.attrs[key] for key in ("scenario", "edits"))
-            if same_run and summary.generations[-1] == cube.last:
+            if summary.describes(cube):
                 return summary.outcome
     except (ValueError, LookupError):  # it has none, or a damaged one
         pass

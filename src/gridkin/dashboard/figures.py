@@ -8,9 +8,9 @@ from PIL import Image
 
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.folder import Folder
-from gridkin.dashboard.history import History
 from gridkin.dashboard.lattice_images import image_of, legend_of
 from gridkin.dashboard.plotly_panels import Json, chart_panels
+from gridkin.dashboard.shown_run import ShownRun
 from gridkin.plots.chart import Link
 from gridkin.plots.painter import Colours, paint
 from gridkin.studies.findings import Findings
@@ -72,5 +72,5 @@ def chart_of(folder: Folder, study: str) -> Json:
 
 def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str | None) -> Json:
     with folder.cube(run) as cube:
-        picture = paint(History.of(cube).timeline, cube.last if generation is None else generation, Colours(colouring))
+        picture = paint(ShownRun.of(cube).timeline, cube.last if generation is None else generation, Colours(colouring))
     return {"source": image_of(picture)["source"], "legend": legend_of(picture)}

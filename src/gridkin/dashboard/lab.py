@@ -17,11 +17,11 @@ from gridkin.core.errors import Refusal, quoted
 from gridkin.core.geometry import Cell
 from gridkin.core.keys import value_at, with_keys
 from gridkin.core.limits import GENERATIONS
-from gridkin.dashboard.history import History, check_size
 from gridkin.dashboard.lab_form import with_option
 from gridkin.dashboard.lattice_images import colours_of
 from gridkin.dashboard.player import Player, Query, Side, genome_code
 from gridkin.dashboard.plotly_panels import Json
+from gridkin.dashboard.shown_run import ShownRun, check_size
 from gridkin.history.control import control_of
 from gridkin.history.cube import Cube
 from gridkin.history.recipe import Edit, GivenStart, Recipe
@@ -104,15 +104,15 @@ class Board(Player):
         return self.model.title, self._position.source
 
     @staticmethod
-    def _sides_for(recipe: Recipe, known: list[History]) -> list[Side]:
+    def _sides_for(recipe: Recipe, known: list[ShownRun]) -> list[Side]:
         titled = [(recipe.model.title, recipe), *filter(None, [control_of(recipe)])]
         return [
-            Side(title, known[place].continued(one) if place < len(known) else History.of(one), GENERATIONS, place > 0)
+            Side(title, known[place].continued(one) if place < len(known) else ShownRun.of(one), GENERATIONS, place > 0)
             for place, (title, one) in enumerate(titled)
         ]
 
-    def _go_to(self, position: _Position, origin: History | None = None) -> None:
-        self.sides = self._sides_for(position.recipe, [origin] if origin else [side.history for side in self.sides])
+    def _go_to(self, position: _Position, origin: ShownRun | None = None) -> None:
+        self.sides = self._sides_for(position.recipe, [origin] if origin else [side.run for side in self.sides])
         self._position, self.generation, self.last = position, position.generation, position.last
         self.revision += 1
 
@@ -244,7 +244,7 @@ class Board(Player):
         with self._undoably():
             recipe = recipe.with_length(generations=GENERATIONS, record_every=GENERATIONS)
             source = f"Taken from generation {generation:,} of {title}. Left alone, it follows the same history."
-            self._go_to(_Position(recipe, generation, generation, source=source), History.of(cube))
+            self._go_to(_Position(recipe, generation, generation, source=source), ShownRun.of(cube))
 
     def cube(self) -> bytes:
         """The history up to the generation on show."""

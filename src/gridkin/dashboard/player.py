@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Cell, census
 from gridkin.dashboard import lattice_images, run_plots
-from gridkin.dashboard.history import History, within
 from gridkin.dashboard.plotly_panels import Json
+from gridkin.dashboard.shown_run import ShownRun, time_limit
 from gridkin.models.model import Model
 from gridkin.plots.painter import Colours, paint, picking_colouring
 
-_PATIENCE = 0.25  # seconds of recomputing between reports of progress
+_SECONDS_AN_ANSWER = 0.25  # seconds of recomputing between reports of progress
 _MEASURING = 0.15  # seconds, for each request for plots
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -35,7 +35,7 @@ class Side(NamedTuple):
     """One of the runs on show."""
 
     title: str
-    history: History
+    run: ShownRun
     end: int  # its last generation; the slider may go on for the other side
     is_control: bool = False
 
@@ -70,22 +70,22 @@ class Player:
         return [""] if len(sides) == 1 else ["Left", "Right"]
 
     def frame(self, query: Query) -> Json:
-        (sides, generation, revision), progress = self._answering(query), within(_PATIENCE)
+        (sides, generation, revision), progress = self._answering(query), time_limit(_SECONDS_AN_ANSWER)
         colourings: dict[str, Any] = {}
         for side in sides:
             colourings |= {
-                k: c for k, c in side.history.recipe.model.presentation.colourings().items() if k not in colourings
+                k: c for k, c in side.run.recipe.model.presentation.colourings().items() if k not in colourings
             }
         name = query.colouring if query.colouring in colourings else next(iter(colourings))
         genome, views = query.genome, []
-        for title, history, end, is_control in sides:
-            now, model = min(generation, end), history.recipe.model
+        for title, run, end, is_control in sides:
+            now, model = min(generation, end), run.recipe.model
             if colourings[name].needs_pick and picking_colouring(model) and not genome:
-                codes, counts = census(history.timeline.frame(now, progress))
+                codes, counts = census(run.timeline.frame(now, progress))
                 genome = model.codes.name_of(int(codes[counts.argmax()])) if len(codes) else ""
             picked = genome_code(model, genome) if colourings[name].needs_pick and not is_control else None
-            picture = paint(history.timeline, now, Colours(name, picked), progress)
-            counts = model.codes.tally(None, history.timeline.frame(now, progress))
+            picture = paint(run.timeline, now, Colours(name, picked), progress)
+            counts = model.codes.tally(None, run.timeline.frame(now, progress))
             kinds = model.presentation.kinds
             views.append(
                 {
@@ -117,25 +117,25 @@ class Player:
         sides, generation, _ = self._answering(query)
         if query.cell is None or not 0 <= query.side < len(sides):
             return {}
-        _, history, end, _ = sides[query.side]
-        now, model, progress = min(generation, end), history.recipe.model, within(_PATIENCE)
+        _, run, end, _ = sides[query.side]
+        now, model, progress = min(generation, end), run.recipe.model, time_limit(_SECONDS_AN_ANSWER)
         if not (np.less(query.cell, model.scenario.size) & np.greater_equal(query.cell, 0)).all():
             return {}
-        told = lattice_images.explanation_of(history.timeline, now, query.cell, query.colouring, progress)
-        code = int(history.timeline.frame(now, progress)[query.cell])
+        told = lattice_images.explanation_of(run.timeline, now, query.cell, query.colouring, progress)
+        code = int(run.timeline.frame(now, progress)[query.cell])
         return told | {
             "generation": now,
             "genome": model.codes.name_of(code) if code and picking_colouring(model) else "",
         }
 
     def clusters(self, query: Query) -> Json:
-        (sides, generation, _), progress = self._answering(query), within(_PATIENCE)
+        (sides, generation, _), progress = self._answering(query), time_limit(_SECONDS_AN_ANSWER)
         frames = {
             label: (
-                history.recipe.model_at(min(generation, end)),
-                history.timeline.frame(min(generation, end), progress),
+                run.recipe.model_at(min(generation, end)),
+                run.timeline.frame(min(generation, end), progress),
             )
-            for label, (_, history, end, _) in zip(self._labels(sides), sides, strict=False)
+            for label, (_, run, end, _) in zip(self._labels(sides), sides, strict=False)
         }
         return run_plots.cluster_plot(frames)
 
@@ -143,9 +143,9 @@ class Player:
         """The plots over time, as far as they are known. Until they are `complete`, asking again gives more."""
         sides, last = self.sides, self.last
         labelled = dict(zip(self._labels(sides), sides, strict=False))
-        complete = [side.history.measure_samples(min(last, side.end), _MEASURING / len(sides)) for side in sides]
-        panels = [run_plots.population_plot({label: side.history for label, side in labelled.items()}, last)]
+        complete = [side.run.measure_samples(min(last, side.end), _MEASURING / len(sides)) for side in sides]
+        panels = [run_plots.population_plot({label: side.run for label, side in labelled.items()}, last)]
         measured = {label: side for label, side in labelled.items() if not side.is_control}
         for label, side in measured.items():
-            panels += run_plots.measure_plots(side.history, label if len(measured) > 1 else "", last)
+            panels += run_plots.measure_plots(side.run, label if len(measured) > 1 else "", last)
         return {"panels": panels, "complete": all(complete)}

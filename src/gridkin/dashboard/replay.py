@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.folder import FileVersion, Folder, title_of
-from gridkin.dashboard.history import History
 from gridkin.dashboard.player import Player, Query, Side
 from gridkin.dashboard.plotly_panels import Json
+from gridkin.dashboard.shown_run import ShownRun
 from gridkin.history.control import control_of
 from gridkin.scenario.yamlfile import to_yaml
 
@@ -21,14 +21,14 @@ class Replay(Player):
         self._folder, self._names = folder, (run, beside)
         self._versions, self._look = self._present_versions(), dict[str, str]()
         self.cube = cube = folder.cube(run)
-        sides = [Side(titled(run), History.of(cube), cube.last)]
+        sides = [Side(titled(run), ShownRun.of(cube), cube.last)]
         if beside == CONTROL:
             if (control := control_of(cube.recipe)) is None:
                 raise Refusal(f"{title_of(run)}: its model offers no control run")
-            sides.append(Side(control[0], History.of(control[1]), cube.last, is_control=True))
+            sides.append(Side(control[0], ShownRun.of(control[1]), cube.last, is_control=True))
         elif beside:
             second = folder.cube(beside)
-            sides.append(Side(titled(beside), History.of(second), second.last))
+            sides.append(Side(titled(beside), ShownRun.of(second), second.last))
         super().__init__(sides)
 
     def _present_versions(self) -> list[FileVersion]:

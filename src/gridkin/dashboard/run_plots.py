@@ -6,8 +6,8 @@ import numpy as np
 
 from gridkin.core.geometry import State
 from gridkin.core.pictures import DISTINCT_COLOURS
-from gridkin.dashboard.history import History
 from gridkin.dashboard.plotly_panels import Json, plot_panel
+from gridkin.dashboard.shown_run import ShownRun
 from gridkin.measures.summarizing import size_distribution
 from gridkin.models.model import Model
 from gridkin.plots.chart import Plot, Series
@@ -32,11 +32,11 @@ def _over_time(title: str, y_label: str, series: list[Series], last: int) -> Jso
     return panel | {"cursor": True}
 
 
-def population_plot(histories: Mapping[str, History], last: int) -> Json:
+def population_plot(runs: Mapping[str, ShownRun], last: int) -> Json:
     series = []
-    for side, (title, history) in enumerate(histories.items()):
-        rows = {generation: row for generation, row in history.populations().items() if generation <= last}
-        model = history.recipe.model
+    for side, (title, run) in enumerate(runs.items()):
+        rows = {generation: row for generation, row in run.populations().items() if generation <= last}
+        model = run.recipe.model
         for kind, (label, colour) in enumerate(_kinds(model, side, title)[: len(model.codes.kinds) - 1], 1):
             series.append(Series(label=label, x=list(rows), y=[int(row[kind]) for row in rows.values()], colour=colour))
     return _over_time("Populations", "cells", series, last)
@@ -86,23 +86,19 @@ def _measure_colours(model: Model, labels: Sequence[str | int]) -> list[str | No
     return [by_kind.get(str(label)) for label in labels]
 
 
-def measure_plots(history: History, title: str, last: int) -> Iterator[Json]:
-    model, title = history.recipe.model, f"{title}: " if title else ""
-    samples = dict(sorted(history.samples.copy().items(), key=lambda item: item[0]))
+def measure_plots(run: ShownRun, title: str, last: int) -> Iterator[Json]:
+    model, title = run.recipe.model, f"{title}: " if title else ""
+    samples = dict(sorted(run.samples.copy().items(), key=lambda item: item[0]))
     if "genome_count" in model.measures.variables:
         yield _genome_plot(model, samples, title, last)
-    before = None
     for name, measure in model.measures.variables.items():
         if measure.is_ragged or not measure.plotted:
             continue
         labels = [f"{measure.axis} {label}" if isinstance(label, int) else label for label in measure.labels] or [""]
         table = np.array([sample[name] for sample in samples.values()], float).reshape(len(samples), len(labels))
-        # With two levels, a gene's mean level is its frequency again.
-        if before is None or not np.array_equal(table, before, equal_nan=True):
-            series = [
-                Series(label=label, x=list(samples), y=column.tolist(), colour=colour)
-                for label, column, colour in zip(labels, table.T, _measure_colours(model, labels), strict=True)
-            ]
-            heading = f"{title}{name.replace('_', ' ').capitalize()}"
-            yield _over_time(heading, "", series, last) | {"about": measure.description}
-        before = table
+        series = [
+            Series(label=label, x=list(samples), y=column.tolist(), colour=colour)
+            for label, column, colour in zip(labels, table.T, _measure_colours(model, labels), strict=True)
+        ]
+        heading = f"{title}{name.replace('_', ' ').capitalize()}"
+        yield _over_time(heading, "", series, last) | {"about": measure.description}

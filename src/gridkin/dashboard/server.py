@@ -24,11 +24,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.figures import chart_of, snapshot_of
-from gridkin.dashboard.history import Unfinished
 from gridkin.dashboard.lab import Board, Stroke
 from gridkin.dashboard.player import Query
 from gridkin.dashboard.plotly_panels import Json
 from gridkin.dashboard.session import Dashboard
+from gridkin.dashboard.shown_run import Unfinished
 
 _UNCOMPRESSED = {"Content-Encoding": "identity"}  # keeps Streamlit from gzipping, which only slows a local link
 _NO_OTHER_HOST = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'"

@@ -8,10 +8,10 @@ from weakref import WeakValueDictionary
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.catalogue import Catalogue
 from gridkin.dashboard.folder import Folder
-from gridkin.dashboard.history import History
 from gridkin.dashboard.lab import Board
 from gridkin.dashboard.player import Player
 from gridkin.dashboard.replay import Replay
+from gridkin.dashboard.shown_run import ShownRun
 from gridkin.models import definitions
 
 AnyPlayer = TypeVar("AnyPlayer", bound=Player)
@@ -75,7 +75,7 @@ class Session:
         """Returns its name. A file that cannot be shown is refused."""
         name = self.dashboard.folder.receive(filename, content)
         with self.dashboard.folder.cube(name) as cube:
-            History.of(cube)
+            ShownRun.of(cube)
         self.uploads.append(name)
         return name
 

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import numpy as np
+
+from gridkin.core.clusters import find_clusters
 from gridkin.history.cube import Cube
 from gridkin.measures.outcome import Outcome
 from gridkin.models.keys import Scenario
@@ -12,14 +15,29 @@ def scenario_columns(scenario: Scenario) -> dict[str, Any]:
     return {"model": scenario.model, "height": height, "width": width, "generations": scenario.generations}
 
 
-def result_columns(cube: Cube, outcome: Outcome | None, burn_in: int | None = None) -> dict[str, Any]:
-    """With a `burn_in` it adds what takes longer: the mean after that generation, and the last lattice's measures."""
+def result_columns(cube: Cube, outcome: Outcome | None) -> dict[str, Any]:
+    """The columns that need no lattice."""
     measures = cube.model.measures
     columns: dict[str, Any] = {measures.headline: float(measures.level(cube.populations_at(cube.last)[None])[0])}
-    if burn_in is not None:
-        first = min(burn_in + 1, cube.last)
-        total = sum(measures.level(rows).sum() for _, rows in cube.populations(first))
-        columns[f"{measures.headline}_mean"] = float(total / (cube.last + 1 - first))
     if outcome is not None:
         columns |= {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
-    return columns if burn_in is None else columns | measures.at_end(cube.last_frame())
+    return columns
+
+
+def measure_run(cube: Cube, outcome: Outcome, burn_in: int) -> dict[str, Any]:
+    """All that a study measures: `result_columns`, the mean after `burn_in`, and measures of the last lattice."""
+    model, measures, first = cube.model, cube.model.measures, min(burn_in + 1, cube.last)
+    total = sum(measures.level(rows).sum() for _, rows in cube.populations(first))
+    results, final = result_columns(cube, outcome), cube.last_frame()
+    clusters = find_clusters(model.codes.kinds_of(final), model.scenario.connectivity, model.scenario.periodic)
+    row = {
+        measures.headline: results.pop(measures.headline),
+        f"{measures.headline}_mean": float(total / (cube.last + 1 - first)),
+        **results,
+        "largest_cluster": int(clusters.sizes[clusters.values == 1].max(initial=0)),
+    }
+    values = measures.measure(final) if measures.runs_table_columns else {}
+    for name, measure in measures.runs_table_columns.items():
+        value = np.array(values[name], measure.dtype).item()
+        row[name] = (model.codes.name_of(value) if value else None) if measure.holds_codes else value
+    return row

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Counts
+from gridkin.history.cube import Cube
 from gridkin.history.stored import Origin, Stored
 from gridkin.measures.outcome import Outcome
 
@@ -26,6 +27,10 @@ class Summary(Stored):
     @cached_property
     def generations(self) -> Counts:
         return self.read("generation")
+
+    def describes(self, cube: Cube) -> bool:
+        is_same_run = self.model.scenario == cube.scenario and self.attrs.get("edits") == cube.attrs["edits"]
+        return is_same_run and int(self.generations[-1]) == cube.last
 
     def _index(self, generation: int) -> int:
         index = int(np.searchsorted(self.generations, generation))

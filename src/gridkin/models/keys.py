@@ -1,7 +1,7 @@
 """The keys that every model's scenario has."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -96,6 +96,8 @@ class Initial(Section):
 class Scenario(Section):
     """One run."""
 
+    first_keys: ClassVar[tuple[str, ...]] = ()  # the keys of its own that the model had when it was first released
+
     model: Annotated[str, WORD]
     """Which model runs."""
     size: Size = (30, 30)
@@ -148,6 +150,11 @@ class Scenario(Section):
     def rule_at(self, generation: int) -> str | None:
         """The Life-like rule that makes the next generation, in a model that has the key `rule`."""
         return None
+
+    def later_keys_at_default(self) -> list[str]:
+        """They do not count in a run's id, so that adding a key to a model outdates no stored run."""
+        later = type(self).model_fields.keys() - {*Scenario.model_fields, *self.first_keys}
+        return [key for key in later if getattr(self, key) == type(self).model_fields[key].default]
 
     def check_count(self, count: int | None) -> None:
         if count is not None and count > self.cells:

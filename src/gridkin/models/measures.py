@@ -24,6 +24,7 @@ class Measure(NamedTuple):
     labels: tuple[str, ...] | tuple[int, ...] = ()
     holds_codes: bool = False  # its numbers are state codes, which tables write by name
     plotted: bool = True  # whether the dashboard plots it over time, if it is not ragged
+    in_runs_table: bool = False  # whether its one number in the last generation is a column of a study's runs.csv
 
     @property
     def is_ragged(self) -> bool:
@@ -51,10 +52,9 @@ class Measures(ModelPart[Keys]):
         """The value of each of `variables` for one lattice."""
         return {}
 
-    def at_end(self, state: State) -> dict[str, Any]:
-        """The columns that the last lattice adds to a study's runs.csv."""
-        clusters = find_clusters(self.codes.kinds_of(state), self.scenario.connectivity, self.scenario.periodic)
-        return {"largest_cluster": int(clusters.sizes[clusters.values == 1].max(initial=0))}
+    @property
+    def runs_table_columns(self) -> dict[str, Measure]:
+        return {name: measure for name, measure in self.variables.items() if measure.in_runs_table}
 
     @property
     def cluster_kinds(self) -> list[str]:

@@ -16,7 +16,7 @@ from gridkin.history.outputs import is_write_protected
 from gridkin.history.recipe import Recipe
 from gridkin.history.recording import record_in_memory, record_to_file
 from gridkin.measures.outcome import Outcome, find_outcome
-from gridkin.measures.run_row import result_columns, scenario_columns
+from gridkin.measures.run_row import measure_run, scenario_columns
 from gridkin.measures.summarizing import summarize_to_file
 from gridkin.measures.summary_reading import Summary
 from gridkin.models.measures import MEASURES_VERSION
@@ -50,8 +50,7 @@ def _stored_outcome(path: Path, cube: Cube) -> Outcome | None:
     """None unless `path` is a sound summary of this cube, with today's measures."""
     with suppress(Refusal, LookupError), Summary(path) as summary:
         summary.read_everything()
-        same_run = summary.attrs["scenario"] == cube.attrs["scenario"]
-        if same_run and summary.attrs.get("measures_version", 1) == MEASURES_VERSION:
+        if summary.describes(cube) and summary.attrs.get("measures_version", 1) == MEASURES_VERSION:
             return summary.outcome
     return None
 
@@ -103,7 +102,7 @@ class _Worker:
             if outcome is None and self._keep_files:
                 _check_replaceable(summary)
                 outcome = summarize_to_file(cube, summary)
-            measures = result_columns(cube, outcome or find_outcome(cube), run.point.burn_in)
+            measures = measure_run(cube, outcome or find_outcome(cube), run.point.burn_in)
         return Record(measures, self._store.file_marks(run) if self._keep_files else [])
 
 

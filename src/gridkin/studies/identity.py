@@ -1,8 +1,8 @@
 """A run's id: a digest of its resolved scenario, its start and the version of its rules, then its last generation.
 
 So runs that differ only in their length share the digest, and the shorter can be extended. Nothing here may depend on
-gridkin's source or version. A new scenario key must be left out while it has the value that keeps today's behaviour, or
-every stored run would be computed again; a test pins some ids.
+gridkin's source or version. So a key that a model gained after its first release counts only when it is not at its
+default, which must keep the earlier behaviour. A test pins some ids.
 """
 
 import hashlib
@@ -24,7 +24,8 @@ def _source_digest(model: str) -> str:
 def digest_without_seed(recipe: Recipe, resolved: Mapping[str, Any]) -> str:
     """What replicates share. `resolved` is the recipe's scenario, dumped."""
     start = "" if recipe.start is None else hashlib.sha256(recipe.start.lattice.astype("<u4").tobytes()).hexdigest()
-    scenario = {key: value for key, value in resolved.items() if key not in ("seed", "generations")}
+    left_out = {"seed", "generations", *recipe.scenario.later_keys_at_default()}
+    scenario = {key: value for key, value in resolved.items() if key not in left_out}
     rules = recipe.model.definition.rules_version, _source_digest(recipe.scenario.model)
     return digest(scenario, start, recipe.open_plane, rules)
 

@@ -22,11 +22,11 @@ from gridkin.studies.axes import Axis, Label, number_label, read_axis
 from gridkin.studies.identity import digest_without_seed, id_of, id_with_seed
 from gridkin.studies.study import Study, Sweep
 
-# The columns of the tables, which a name of the user's own must not take.
+# The columns that every model has in the tables, which a name of the user's own must not take.
 COLUMNS = (
     *("sweep", "replicate", "seed", "model", "height", "width", "generations", "burn_in", "outcome"),
-    *("outcome_generation", "period", "largest_cluster", "leading_genome", "leading_share"),
-    *("run_id", "cube", "summary", "replicates", "surviving", "level", "level_mean"),
+    *("outcome_generation", "period", "largest_cluster", "run_id", "cube", "summary", "replicates", "surviving"),
+    *("level", "level_mean"),
 )
 _DEFAULT_FRAMES = 10
 
@@ -162,8 +162,8 @@ class _Grid:
         for name in self._axes:
             label = settings[name].label
             labels["base_seed" if name == "seed" else name] = _label(name, recipe, resolved) if label is None else label
-        headline = recipe.model.measures.headline
-        if taken := labels.keys() & {headline, f"{headline}_mean"}:
+        measures = recipe.model.measures
+        if taken := labels.keys() & {measures.headline, f"{measures.headline}_mean", *measures.runs_table_columns}:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")
         burn_in = generations // 2 if burn_in is None else burn_in
         return Point(labels, keys, self._varied, self._folder, recipe, burn_in), resolved

@@ -67,7 +67,8 @@ class _Neighbourhood:
         if self.kinds[_SELF] in (EMPTY, self.kinds[step]):
             return f"{drew}, {'and copied it outright' if self.kinds[_SELF] == EMPTY else 'of its own kind'}.", [step]
         probability = rule_of(self.scenario).table[self.situations[_SELF], self.situations[step]]
-        odds = f"The probability of copying was {probability:.4g}, and the dice showed {chance:.4g}"
+        dice = f", and the dice showed {chance:.4g}" if 0 < probability < 1 else ""
+        odds = f"The probability of copying was {probability:.4g}{dice}"
         return f"{drew} against its own {_number(self.scores[_SELF])}. {odds}.", [step]
 
     def proportional(self, chance: float) -> tuple[str, list[Cell]]:

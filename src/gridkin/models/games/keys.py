@@ -82,6 +82,8 @@ class DilemmaInitial(Initial):
 class DilemmaScenario(Scenario):
     """A run of the spatial Prisoner's Dilemma."""
 
+    first_keys = ("payoff", "neighbourhood", "self_interaction", "update", "noise", "exponent", "timing", "empty")
+
     payoff: Payoff = Payoff()
     """The payoff matrix. Scores are compared exactly."""
     neighbourhood: Annotated[Literal["moore", "von_neumann"], WORD] = "moore"

@@ -12,12 +12,13 @@ from gridkin.models.measures import Measure, Measures
 
 
 def _count_games(state: State, connectivity: int, periodic: bool) -> list[int]:
-    """How many pairs of neighbours both cooperate, differ, and both defect. The product of their codes tells which."""
+    """How many pairs of neighbours both cooperate, differ, and both defect."""
     (height, width), padded = state.shape, with_margin(state, periodic)
+    products_of_codes = COOPERATOR * COOPERATOR, COOPERATOR * DEFECTOR, DEFECTOR * DEFECTOR
     counts = np.zeros(3, np.int64)
-    for dy, dx in STEPS[connectivity][: connectivity // 2]:
+    for dy, dx in STEPS[connectivity][: connectivity // 2]:  # one of each two opposite steps, so a pair counts once
         products = state * padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-        counts += [np.count_nonzero(products == product) for product in (1, 2, 4)]
+        counts += [np.count_nonzero(products == product) for product in products_of_codes]
     return list(map(int, counts))
 
 

@@ -148,6 +148,8 @@ class LifeInitial(Initial):
 class LifeScenario(Scenario):
     """A run of Life with natural selection."""
 
+    first_keys = ("rule", "gene_levels", "inheritance", "mutation")
+
     size: Size = (50, 50)
     """One number, or [height, width]."""
     boundary: Boundary = "periodic"

@@ -5,28 +5,25 @@ from typing import Any
 import numpy as np
 
 from gridkin.core.clusters import Sizes, find_clusters
-from gridkin.core.geometry import Counts, State, census
+from gridkin.core.geometry import State, census
 from gridkin.models.life.genomes import genes_of, has_one_genome
 from gridkin.models.life.keys import GENES, LifeScenario
 from gridkin.models.measures import Measure, Measures
-
-
-def _leader(codes: Counts, counts: Counts) -> tuple[int, float]:
-    """The commonest genome's code and share."""
-    return (int(codes[counts.argmax()]), float(counts.max() / counts.sum())) if len(codes) else (0, np.nan)
 
 
 class LifeMeasures(Measures[LifeScenario]):
     @property
     def variables(self) -> dict[str, Measure]:
         genes, leader = tuple(range(GENES)), "state code of the commonest genome; the lowest on a tie, 0 if none"
+        share = "share of living cells with the commonest genome"
+        is_graded = self.scenario.gene_levels > 2  # with two levels, a gene's mean level is its frequency again
         return {
-            "leading_genome": Measure(leader, "i8", holds_codes=True, plotted=False),
-            "leading_share": Measure("share of living cells with the commonest genome", plotted=False),
+            "leading_genome": Measure(leader, "i8", holds_codes=True, plotted=False, in_runs_table=True),
+            "leading_share": Measure(share, plotted=False, in_runs_table=True),
             "genome_code": Measure("state code of a genome", "i4", "genome_row", holds_codes=True),
             "genome_count": Measure("number of cells with that genome", "i4", "genome_row"),
             "gene_frequency": Measure("share of living cells with the gene active", axis="gene", labels=genes),
-            "gene_level": Measure("mean level of the gene among living cells", axis="gene", labels=genes),
+            "gene_level": Measure("mean level of the gene among living cells", "f8", "gene", genes, plotted=is_graded),
             "richness": Measure("number of genomes", "i8"),
             "shannon_diversity": Measure("Shannon diversity of genomes, in nats"),
         }
@@ -34,10 +31,10 @@ class LifeMeasures(Measures[LifeScenario]):
     def measure(self, state: State) -> dict[str, Any]:
         codes, counts = census(state)
         genes, alive = genes_of(codes, self.scenario.gene_levels).T, counts.sum() or np.nan
-        shares, (leading_genome, leading_share) = counts / alive, _leader(codes, counts)
+        shares = counts / alive
         return {
-            "leading_genome": leading_genome,
-            "leading_share": leading_share,
+            "leading_genome": codes[counts.argmax()] if len(codes) else 0,
+            "leading_share": shares.max() if len(codes) else np.nan,
             "genome_code": codes,
             "genome_count": counts,
             "gene_frequency": [np.dot(levels != 0, counts) / alive for levels in genes],
@@ -45,11 +42,6 @@ class LifeMeasures(Measures[LifeScenario]):
             "richness": len(codes),
             "shannon_diversity": abs((shares * np.log(shares)).sum()),
         }
-
-    def at_end(self, state: State) -> dict[str, Any]:
-        code, share = _leader(*census(state))
-        leader = self.codes.name_of(code) if code else None
-        return super().at_end(state) | {"leading_genome": leader, "leading_share": share}
 
     @property
     def cluster_kinds(self) -> list[str]:

@@ -32,7 +32,7 @@ class Unfinished(Exception):
         self.remaining = remaining  # generations
 
 
-def within(seconds: float) -> Progress:
+def time_limit(seconds: float) -> Progress:
     """A `Progress` that raises `Unfinished` after this time."""
     deadline = time.monotonic() + seconds
 
@@ -68,7 +68,7 @@ def _sample(model: Model, state: State) -> dict[str, Any]:
     return sample
 
 
-class History:
+class ShownRun:
     """Threads may share one. Its memory is bounded: the longer the run, the wider apart is what it keeps."""
 
     def __init__(self, timeline: Timeline) -> None:
@@ -85,7 +85,7 @@ class History:
         return cls(Timeline(run, budget=max(_CHECKPOINT_BYTES, 3 * frame_bytes)))
 
     def continued(self, recipe: Recipe) -> Self:
-        """The history of an edited recipe. It takes over what is known of the generations that the two share."""
+        """The run of an edited recipe. It takes over what is known of the generations that the two share."""
         other, end = type(self)(self.timeline.continued(recipe)), first_difference(self.recipe, recipe)
         other.samples = {g: sample for g, sample in self.samples.copy().items() if g < end}
         other._populations = {g: row for g, row in self._populations.copy().items() if g < end}
@@ -127,7 +127,7 @@ class History:
         """Fill `samples` for a moment, coarsely at first. Returns whether they are complete up to `last`."""
         wanted = self._generations_to_sample(last)
         self.samples = samples = {g: self.samples[g] for g in set(wanted) & self.samples.keys()}
-        deadline, progress = time.monotonic() + seconds, within(seconds)
+        deadline, progress = time.monotonic() + seconds, time_limit(seconds)
         # The ends, then every 128th, every 64th, and so on.
         order = sorted(range(len(wanted) - 1), key=lambda index: -(index & -index or len(wanted)))
         for generation in [last, *(wanted[index] for index in order)]:
