@@ -41,7 +41,7 @@ def run(
     threads: Threads = None,
 ) -> None:
     """Simulate a scenario into a cube. Ctrl-C leaves RUN.partial.nc, which `extend` continues."""
-    from gridkin import operations
+    import gridkin.operations as operations
     from gridkin.history.outputs import Output
 
     with _recording(output) as progress:
@@ -60,7 +60,7 @@ def summarize(
     threads: Threads = None,
 ) -> None:
     """Measure populations, clusters and genomes, and find how the run ends."""
-    from gridkin import operations
+    import gridkin.operations as operations
     from gridkin.history.outputs import Output
     from gridkin.measures.summarizing import Options
     from gridkin.measures.summary_reading import Summary
@@ -124,7 +124,7 @@ def extend(
     threads: Threads = None,
 ) -> None:
     """Continue a run, or fork it with changed parameters."""
-    from gridkin import operations
+    import gridkin.operations as operations
     from gridkin.history.outputs import Output
 
     with _recording(output) as progress:

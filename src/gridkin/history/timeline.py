@@ -14,6 +14,8 @@ from gridkin.history.cube import Cube
 from gridkin.history.recipe import Recipe
 from gridkin.history.simulation import Simulation
 
+_LEAST_SECONDS = 0.002  # of computing between evenly spaced checkpoints; closer ones would cost more than they save
+
 
 def power_of_two_spacing(last: int, count: int) -> int:
     """The least power of two that has at most `count` multiples below `last`, besides 0."""
@@ -46,7 +48,8 @@ class Timeline:
         self.on_tallies: Callable[[int, Counts], None] = lambda generation, tallies: None  # told of each new block
         self._ends_with_cube, self._budget, self._threads = self.cube is not None, budget, threads
         room = min(256, max(1, budget // self.recipe.frame_bytes))
-        self._spaced_room, self._latest_room, self._spacing = room // 2, room - room // 2, 1
+        self._spaced_room, self._latest_room = room // 2, room - room // 2
+        self._spacing = 1 << int(_LEAST_SECONDS / self.recipe.seconds_to_compute(1)).bit_length()
         self._spaced: dict[int, State] = {}
         self._latest: OrderedDict[int, State] = OrderedDict()
         self._simulation: Simulation | None = None

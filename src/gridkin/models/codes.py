@@ -1,6 +1,7 @@
 """What the numbers in a lattice mean. Each is a *state code*, and 0 is an empty cell."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -38,7 +39,7 @@ class Codes:
         """The scenario's keys that decide what the codes mean, with their values. They cannot change during a run."""
         return {}
 
-    @property
+    @cached_property
     def transitions(self) -> list[str]:
         """The names of the counted changes."""
         return [f"{self.kinds[before]}_to_{self.kinds[after]}" for before, after in self.counted_changes]

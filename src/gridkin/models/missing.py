@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn
 
 from gridkin.core.errors import Refusal
@@ -35,7 +36,7 @@ class _StoredCodes(Codes):
     def last(self) -> int:
         return self.largest
 
-    @property
+    @cached_property
     def transitions(self) -> list[str]:
         return list(self.stored_transitions)
 
