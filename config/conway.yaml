@@ -2,6 +2,7 @@ title: With no active gene, it is Conway's Life
 caption: >
   The R-pentomino, on a torus wide enough that its gliders never come round, and random soups of density 0.5 on a
   1024 x 1024 torus. A soup needs some 10,000 generations to burn down to its ash.
+theme: Life with natural selection
 source: {citation: 'The Life Lexicon, under "R-pentomino" and "ash"', grade: read}
 module: conway
 scenario: {model: life}

@@ -2,6 +2,7 @@ title: A few vacant sites help cooperators
 caption: >
   A 100 x 100 torus with four neighbours, no self-play and T = 1.4, where some sites stay empty for ever. Half of the players
   start as cooperators. Vacancies pin the fronts of defectors, until there are so many that they break the cooperators' clusters.
+theme: Cooperation under chance, and in other games
 source: {citation: 'Vainstein and Arenzon, arXiv:cond-mat/0107565', grade: abstract}
 module: dilution
 scenario:

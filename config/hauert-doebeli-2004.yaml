@@ -2,6 +2,7 @@ title: In the snowdrift game, space often inhibits cooperation
 caption: >
   The snowdrift game, T = 1 + r and S = 1 - r, on a 100 x 100 torus with no self-play, by the replicator rule, one cell at a
   time. A well-mixed population settles at 1 - r. The lattice does better only when the cost r is small.
+theme: Cooperation under chance, and in other games
 source: {citation: 'Hauert and Doebeli, Nature 428, 643 (2004)', grade: second-hand}
 module: hauert_doebeli_2004
 scale: 'Reduced length: 1,000 generations.'

@@ -2,6 +2,7 @@ title: Without self-play, a small cost is enough to end cooperation
 caption: >
   The donation game, T = 1 + r and S = -r, on a torus with four neighbours, by the Fermi rule with noise 0.1, one cell at a time.
   The threshold is where the share of cooperators, to the power 1 / 0.583, reaches zero along a straight line.
+theme: Cooperation under chance, and in other games
 source: {citation: 'The game of Hauert and Szabó (2005)', grade: ours}
 module: hauert_szabo_2005
 scale: 'Reduced size: 150 x 150 for 6,000 generations.'

@@ -2,6 +2,7 @@ title: Without a common clock, defectors take the kaleidoscope
 caption: >
   The start of the kaleidoscope, with the same rule. When cells update one at a time, at random, the pattern loses its
   symmetry at once and the defectors take every cell.
+theme: Cooperation under chance, and in other games
 source: {citation: 'Huberman and Glance, PNAS 90, 7716 (1993)', grade: second-hand}
 module: huberman_glance_1993
 scenario:

@@ -5,6 +5,7 @@ caption: >
   towards solitude or towards company. In generation 1500 Conway's rule returns. Green wins only while
   cells survive with two or three neighbours: the winning genes are the counts that survive, and they change back with the rule.
   A sudden move towards company can also end the population; the curves follow the runs that still thrive at the end.
+theme: Life with natural selection
 source: {citation: '"Life" and the simulation of natural selection, habr.com/ru/articles/154015', grade: ours}
 module: life_changing_rules
 scenario: {model: life, size: 64, generations: 2500, record_every: 25, inheritance: crossover, mutation: 0.01}

@@ -4,6 +4,7 @@ caption: >
   1 to 9, so no genome is green by construction. A cell moves to the field of its highest gene, so only their order matters.
   Selection is run alone, and with crossover and mutation, which let it build genomes that no founder had.
   Genes 2 and 3 rise to the top in both. The lattice stays grey, since colour weighs all nine genes and the others keep some level.
+theme: Life with natural selection
 source: {citation: '"Life" and the simulation of natural selection, habr.com/ru/articles/154015', grade: ours}
 module: life_graded_genes
 scenario: {model: life, size: 64, generations: 1500, record_every: 25, gene_levels: 10, initial: {active_genes: 9}}

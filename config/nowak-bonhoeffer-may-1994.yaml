@@ -2,6 +2,7 @@ title: Cooperators and defectors coexist under chance, and without a common cloc
 caption: >
   An 80 x 80 torus in generation 200. A cell copies a player in sight with a weight of its score to the power m; with m = 0
   the scores do not matter, and "best" is the limit of large m. Temptation rises from left to right.
+theme: Cooperation under chance, and in other games
 source: {citation: 'Nowak, Bonhoeffer and May, PNAS 91, 4877 (1994)', grade: second-hand}
 module: nowak_bonhoeffer_may_1994
 scenario: {model: dilemma, size: 80, boundary: periodic, generations: 200, update: proportional, initial: {cooperators: 0.5}}

@@ -4,6 +4,7 @@ caption: >
   one cluster of cooperators spans the lattice, and grows with it. Above, the defectors span it, and the cooperators
   are broken into islands whose sizes do not depend on the lattice. Where an interval reaches zero, only its upper half
   is drawn.
+theme: "Cooperation in space: Nowak and May"
 source: {citation: 'Kolotev, Malyutin, Burovski, Krashakov and Shchur, arXiv:1711.03922', grade: abstract}
 module: nowak_may_clusters
 scenario: {model: dilemma, boundary: periodic, generations: 400}

@@ -3,6 +3,7 @@ caption: >
   A cooperator scores a whole number up to 9, and a defector T times a whole number up to 8. So the rule changes only where
   T is a ratio of the two, and each interval between such ratios is one regime. Each is run at two values of T, from the same
   starts, and so is each ratio itself. 200 x 200 cells with fixed edges, from 10% defectors.
+theme: "Cooperation in space: Nowak and May"
 source: {citation: 'Nowak and May, Nature 359, 826 (1992)', grade: read}
 module: nowak_may_regimes
 keep: tables

@@ -3,6 +3,7 @@ caption: >
   One, two or three adjacent Lemmings in a field of Rats are gone after one step. In a 2 x 2 block each Lemming scores 4
   and no Rat more than 3.7, so the block grows by a ring in every generation, and fills the lattice in generation 14.
   Three on a diagonal, which the text does not try, last one step longer.
+theme: "Cooperation in space: Rats and Lemmings"
 source:
   citation: '"Rats and Lemmings", a teaching text after Nowak, May and Sigmund, Scientific American (June 1995)'
   grade: read

@@ -3,6 +3,7 @@ caption: >
   Every symmetric two-by-two game with R = 1 and P = 0, on a torus with eight neighbours and no self-play, from half
   cooperators. The quadrants are harmony (upper left), snowdrift (upper right), stag hunt (lower left) and the Prisoner's
   Dilemma (lower right). Only imitation of the best keeps many cooperators in the last.
+theme: Cooperation under chance, and in other games
 source: {citation: 'Roca, Cuesta and Sánchez, arXiv:0806.1649', grade: abstract}
 module: st_plane
 keep: tables

@@ -3,6 +3,7 @@ caption: >
   A torus with four neighbours and self-play, where one cell at a time copies a random neighbour by the Fermi rule. The lower
   panels look beside three thresholds. There the minority's share, to the power 1 / 0.583 that directed percolation
   predicts, falls along a straight line, which is followed to zero.
+theme: Cooperation under chance, and in other games
 source: {citation: 'Szabó and Tőke, Physical Review E 58, 69 (1998), arXiv:cond-mat/9710096', grade: abstract}
 module: szabo_toke_1998
 scale: 'Reduced size: 100 x 100 for 3,000 generations, and 200 x 200 for 10,000 beside the thresholds.'

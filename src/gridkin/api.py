@@ -24,7 +24,7 @@ from gridkin.history.timeline import Timeline
 from gridkin.history.verification import Verification, verify_cube
 from gridkin.measures.summarizing import Options
 from gridkin.measures.summary_reading import Summary
-from gridkin.plots.movies import export_movie
+from gridkin.plots.movies import export_movie, opened_beside
 from gridkin.plots.stills import export_generation
 
 PathLike = str | os.PathLike[str]
@@ -145,6 +145,7 @@ def replay(
     cube: Stored,
     output: PathLike,
     *,
+    beside: Stored | None = None,
     start: int = 0,
     stop: int | None = None,
     stride: int | None = None,
@@ -156,11 +157,14 @@ def replay(
 ) -> None:
     """Write generations `start` to `stop` as a `.gif`, an `.mp4` or one `.html` page, at `speed` frames a second.
 
-    Without a `stride`, it shows the recorded generations.
+    Without a `stride`, it shows the recorded generations. `beside` is a second cube to show on the right, or "control"
+    for the model's control run, such as Conway's Life from the same cells.
     """
-    with Cube(_origin(cube)) as opened:
-        options: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "speed": speed, "force": force}
-        export_movie(opened, Path(output), start=start, stop=stop, stride=stride, threads=cores(), **options)
+    options: dict[str, Any] = {"start": start, "stop": stop, "stride": stride, "speed": speed, "force": force}
+    options |= {"colouring": colouring, "pick": pick, "scale": scale, "threads": cores()}
+    second = beside if beside is None or isinstance(beside, str) else _origin(beside)
+    with Cube(_origin(cube)) as opened, opened_beside(second) as other:
+        export_movie(opened, Path(output), beside=other, **options)
 
 
 def verify(cube: Stored, *, threads: int | None = None) -> Verification:

@@ -1,7 +1,13 @@
+import re
+
+import numpy as np
 import pytest
 
 import gridkin
 from gridkin.scenario.resolving import resolve
+from tests.reference.lattice import around
+from tests.reference.life import genes
+from tests.scenarios import EVERY_KIND
 
 GLIDER = [[0, 1], [1, 2], [2, 0], [2, 1], [2, 2]]
 
@@ -61,3 +67,30 @@ def test_an_explanation_marks_the_fields_that_attract():
     explanation = resolve(keys).model.presentation.explain(None, gridkin.simulate(keys).state.values[0], 0, (5, 5))
     assert "010000000" in explanation.title
     assert {step for step, note in explanation.diagram.items() if note.marked} == {(-1, 1), (0, 1), (1, 1)}
+
+
+@pytest.mark.parametrize("name", [name for name, keys in EVERY_KIND.items() if keys["model"] == "life"])
+def test_the_explanations_of_all_cells_tell_what_happened(name):
+    """The moves that they tell are carried out, and must then lead to the next lattice."""
+    model, (before, state) = resolve(EVERY_KIND[name]).model, gridkin.simulate(EVERY_KIND[name]).state.values[4:6]
+    told = {cell: " ".join(model.presentation.explain(before, state, 5, cell).sentences) for cell in np.ndindex(11, 13)}
+
+    def place(pattern, cell):
+        found = re.search(pattern + r" \((\d+), (\d+)\)", told[cell])
+        return (int(found[1]), int(found[2])) if found else cell
+
+    moved = np.zeros_like(before)
+    for cell in zip(*before.nonzero(), strict=True):
+        moved[target := place("was here moved to", cell)] = before[cell]
+        assert place("moved here from", target) == cell
+        for count, gene in re.findall(r"had (\d) living neighbours?, which its gene (\d)", told[cell])[:1]:
+            assert target == cell or (count == gene and genes(int(before[cell]), model.codes.levels)[int(gene)])
+    for cell, text in told.items():
+        living = [at for at in around(moved.tolist(), cell, model.scenario.periodic) if moved[at]]
+        assert re.search(rf"had {len(living)} living neighbours?, so under {model.scenario.rule_at(4)} ", text)
+        fates = "no cell was born", "a cell was born", "it died", "it survived"
+        assert fates[2 * bool(moved[cell]) + bool(state[cell])] in text
+        assert "by hand" not in text
+        if "came last" in text:
+            assert (state[cell] == moved[place("came last, at", cell)]) == ("mutation" not in text)
+    assert ("moved" in " ".join(told.values())) == (name != "conway")

@@ -1,7 +1,9 @@
 """Many generations as a movie or a page."""
 
 import base64
+import gc
 import io
+import re
 import shutil
 import tracemalloc
 
@@ -12,6 +14,7 @@ from PIL import Image, ImageSequence
 from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
+import gridkin
 from gridkin.cli import app, dashboard
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
@@ -34,7 +37,11 @@ def sparse(run):
 
 
 def painted(cube, generation, scale=SCALE):
-    colours = cube.recipe.model.presentation.colourings()["genome"].paint(View(cube.frame(generation))).rgb()
+    colours = (
+        cube.recipe.model.presentation.colourings()["genome" if cube.scenario.model == "life" else "kinds"]
+        .paint(View(cube.frame(generation)))
+        .rgb()
+    )
     return colours.repeat(scale, axis=0).repeat(scale, axis=1)
 
 
@@ -54,6 +61,37 @@ def test_a_gif_shows_exactly_the_generations_asked_for(every, sparse, fresh, opt
     for frame, generation in zip(frames, generations, strict=True):
         assert np.array_equal(frame[: SIZE[0] * SCALE], painted(every, generation))
     assert len({frame[SIZE[0] * SCALE :].tobytes() for frame in frames}) == len(generations)  # the counter moves
+
+
+@pytest.mark.parametrize("other", ["control", "a shorter run of another model"])
+def test_two_runs_are_shown_side_by_side(every, run, fresh, other):
+    path, beside = (
+        fresh(".gif"),
+        "control" if other == "control" else run(model="dilemma", size=SIZE, generations=5).path,
+    )
+    gridkin.replay(every.path, path, beside=beside, start=9, stop=9, scale=SCALE)
+    right = run(size=SIZE, generations=9, initial={"active_genes": 0}) if other == "control" else Cube(beside)
+    pixels, (height, width) = np.array(Image.open(path).convert("RGB")), np.multiply(SIZE, SCALE)
+    top = int(np.flatnonzero((pixels[:, 0] != 255).any(axis=1))[0])
+    assert np.array_equal(pixels[top : top + height, :width], painted(every, 9))
+    assert np.array_equal(pixels[top : top + height, -width:], painted(right, right.last))
+    assert pixels[:top].min() < 100  # the titles
+
+
+def test_the_page_shows_the_keys_in_force_in_each_run(program, tmp_path, cli):
+    gridkin.simulate({"model": "dilemma", "generations": 4}, output=tmp_path / "a.nc").close()
+    cli("extend", "a.nc", "--fork-at", 2, "--to", 6, "--set", "payoff.T=1.2", "-o", "fork.nc", cwd=tmp_path)
+    assert "generation 2: payoff.T = 1.2" in cli("info", tmp_path / "fork.nc").stdout
+    cli("replay", "fork.nc", "--beside", "a.nc", "-o", "both.html", cwd=tmp_path)
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        tab.goto((tmp_path / "both.html").as_uri())
+        temptations = []
+        for _ in range(6):
+            temptations.append([re.search(r"T: ([\d.]+)", text)[1] for text in tab.locator("pre").all_text_contents()])
+            tab.click("#forward")
+        assert temptations == [["1.85", "1.85"]] * 2 + [["1.2", "1.85"]] * 4
+        assert tab.locator(".title").all_inner_texts() == ["fork", "a (ended at 4)"]
 
 
 def test_a_gif_loops_at_the_speed_asked_for(every, fresh):
@@ -96,9 +134,9 @@ def test_the_page_plays_offline_and_keeps_text_as_text(every, sparse, program, t
         tab.keyboard.press("ArrowRight")
         tab.click("#forward")
         assert tab.inner_text("#counter") == "Generation 4 of 12"
-        assert tab.inner_text("#census") == f"Alive: {np.count_nonzero(every.frame(4))}"
-        assert "no active gene" in tab.inner_text("#legend")
-        png = base64.b64decode(tab.get_attribute("#lattice", "src").partition(",")[2])
+        assert tab.inner_text(".census") == f"Alive: {np.count_nonzero(every.frame(4))}"
+        assert "no active gene" in tab.inner_text(".legend")
+        png = base64.b64decode(tab.get_attribute("img", "src").partition(",")[2])
         assert np.array_equal(Image.open(io.BytesIO(png)).convert("RGB"), painted(every, 4, scale=1))
         tab.click("#play")
         tab.get_by_text("Generation 12 of 12").wait_for()
@@ -112,9 +150,14 @@ def test_memory_does_not_grow_with_the_generations(run, fresh, suffix):
         run(model="dilemma", size=200, generations=160, update="fermi", noise=50, initial={"cooperators": 0.5}),
         [],
     )
+
+    def note_memory(done, total):
+        gc.collect(1)  # Pillow makes a class for each frame, which only the collector frees
+        held.append(tracemalloc.get_traced_memory()[0])
+
     tracemalloc.start()
     try:
-        export_movie(cube, fresh(suffix), scale=1, progress=lambda *_: held.append(tracemalloc.get_traced_memory()[0]))
+        export_movie(cube, fresh(suffix), scale=1, progress=note_memory)
     finally:
         tracemalloc.stop()
     assert min(held[-20:]) - min(held[20:40]) < 120 * 1000  # each of those frames is over 5000 bytes, even compressed
@@ -154,7 +197,7 @@ def test_an_encoder_that_fails_leaves_no_file(every, tmp_path, monkeypatch):
     ],
 )
 def test_a_refusal_leaves_no_file(run, tmp_path, monkeypatch, name, options, cause):
-    monkeypatch.setattr(limits, "PAGE_BYTES", 5000)
+    monkeypatch.setattr(limits, "PAGE_BYTES", 100)
     cube = run(generations=200_000, record_every=100_000, initial={"cells": [[1, 1]]})
     with pytest.raises(Refusal, match=cause):
         export_movie(cube, tmp_path / name, **options)

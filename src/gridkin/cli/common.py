@@ -22,7 +22,7 @@ Settings = Annotated[
 
 
 def read_settings(settings: list[str] | None) -> dict[str, Any]:
-    from gridkin.scenario.yamlfile import parse_yaml
+    from gridkin.scenario.yamlfile import parse_value
 
     changes = {}
     for setting in settings or []:
@@ -30,7 +30,7 @@ def read_settings(settings: list[str] | None) -> dict[str, Any]:
         if not equals or not key.strip():
             raise Refusal(f"--set: expected KEY=VALUE, not {quoted(setting)}")
         with blaming(f"--set {key}"):
-            changes[key.strip()] = parse_yaml(value)
+            changes[key.strip()] = parse_value(value)
     return changes
 
 

@@ -43,6 +43,12 @@ def export(
 def replay(
     cube: CubePath,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=".gif, .mp4 or .html")] = None,
+    beside: Annotated[
+        str | None,
+        typer.Option(
+            metavar="RUN.nc | control", help="A second cube to show on the right, or the model's control run."
+        ),
+    ] = None,
     start: Annotated[int | None, typer.Option("--from", help="The first generation. By default, 0.")] = None,
     stop: Annotated[int | None, typer.Option("--to", help="The last generation. By default, the run's.")] = None,
     stride: Annotated[int | None, typer.Option(help="Generations between frames. By default, as recorded.")] = None,
@@ -62,16 +68,17 @@ def replay(
     if output is None:
         from gridkin.cli.dashboard import launch
 
-        if given:
+        if given or beside:
             raise Refusal("-o: these options shape a movie, so name its file; the dashboard has its own controls")
         Cube(cube).close()  # a file that is no cube is refused here, and not in a browser
         launch(folder=cube.parent, run=cube)
         return
 
-    from gridkin.plots.movies import export_movie
+    from gridkin.plots.movies import export_movie, opened_beside
 
-    with Cube(cube) as opened, progress_bar("frames") as progress:
-        count = export_movie(opened, output, **given, force=force, threads=cores(threads), progress=progress)
+    given |= {"force": force, "threads": cores(threads)}
+    with Cube(cube) as opened, opened_beside(beside) as other, progress_bar("frames") as progress:
+        count = export_movie(opened, output, beside=other, **given, progress=progress)
     typer.echo(f"{output}: {count:,} frame{'' if count == 1 else 's'}")
 
 

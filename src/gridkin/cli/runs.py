@@ -95,7 +95,7 @@ def info(cube: CubePath) -> None:
             **{
                 kind: f"{first[code]:,} at first, {last[code]:,} at last" for code, kind in enumerate(model.codes.kinds)
             },
-            "edits": ", ".join(f"generation {generation}" for generation in recipe.edited) or "none",
+            "edits": "; ".join(map(str, recipe.edits)) or "none",
             "versions": "gridkin {}, format {}, rules {}".format(*versions),
         }
     # The facts are comments, so that what is printed is itself a scenario.

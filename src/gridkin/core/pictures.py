@@ -37,6 +37,13 @@ class Picture:
     palette: tuple[str, ...]
     legend: dict[str, str]  # label: colour
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.indices.shape[0], self.indices.shape[1]
+
+    def part(self, region: tuple[slice, slice]) -> "Picture":
+        return Picture(np.ascontiguousarray(self.indices[region]), self.palette, self.legend)
+
     def counts(self) -> dict[str, int]:
         """How many cells have each colour of the legend."""
         return {

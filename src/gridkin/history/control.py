@@ -1,8 +1,12 @@
 """The control run that a model offers for comparison with one of its own, such as Life with no genes."""
 
+from typing import Final
+
 import numpy as np
 
 from gridkin.history.recipe import Edit, GivenStart, Recipe
+
+CONTROL: Final = "control"  # what users give in place of a second run's name
 
 
 def control_of(recipe: Recipe) -> tuple[str, Recipe] | None:

@@ -1,6 +1,7 @@
 """A *recipe* is everything that determines a history: a model with its scenario, the start, and edits made by hand."""
 
 import bisect
+import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -34,6 +35,11 @@ class Edit(Section):
     """[y, x, state code], drawn in order."""
     changes: dict[str, JsonValue] = Field(default={}, alias="set")
     """Dotted scenario keys, with their new values."""
+
+    def __str__(self) -> str:
+        painted = [f"{len(self.cells):,} cells painted"] if self.cells else []
+        changes = [*painted, *(f"{key} = {json.dumps(value)}" for key, value in self.changes.items())]
+        return f"generation {self.generation}: {', '.join(changes)}"
 
 
 def frame_count(scenario: Scenario) -> int:

@@ -31,8 +31,8 @@ class Outcome(NamedTuple):
 def find_outcome(cube: Cube) -> Outcome:
     """Extinction comes before fixation, and that before a cycle. A cycle counts once a lattice has recurred."""
     if not cube.has_our_rules:  # nothing can be recomputed, but the populations still speak
-        return _fate(cube) or Outcome("unknown")
-    if fate := _fate(cube):
+        return fate_of(cube) or Outcome("unknown")
+    if fate := fate_of(cube):
         return fate
     final = cube.last_frame()
     return _fixation_in_lattice(cube, final) or _cycle(cube, final) or Outcome("none")
@@ -42,7 +42,8 @@ def _last_edit(cube: Cube) -> int:
     return max((generation for generation in cube.recipe.edited if generation <= cube.last), default=0)
 
 
-def _fate(cube: Cube) -> Outcome | None:
+def fate_of(cube: Cube) -> Outcome | None:
+    """An extinction or a fixation that the populations show. It recomputes nothing."""
     measures = cube.model.measures
     for name, holds in measures.fates(cube.populations_at(cube.last)[None]).items():
         if holds[0]:

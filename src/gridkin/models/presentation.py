@@ -113,7 +113,11 @@ class Presentation(ModelPart[Keys]):
 
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
         """Why `cell` is what it is in `state`, which this model made from `before` as `generation`."""
-        return Explanation(self.kinds[min(int(state[cell]), len(self.kinds) - 1)].label, [])
+        return Explanation(self.describe(state, cell), [])
+
+    def describe(self, state: State, cell: Cell) -> str:
+        """What a cell is, in a few words. It must be quick, since it follows the pointer."""
+        return self.kinds[min(int(state[cell]), len(self.kinds) - 1)].label
 
     def lab_layout(self) -> LabLayout:
         empty, *others = (Brush(kind.label, code) for code, kind in enumerate(self.kinds))

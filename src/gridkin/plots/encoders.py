@@ -9,7 +9,7 @@ from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
-from PIL import GifImagePlugin, Image
+from PIL import GifImagePlugin
 
 from gridkin.plots.movie_frames import MovieFrames, Pixels
 
@@ -18,8 +18,7 @@ def write_gif(path: Path, layout: MovieFrames, frames: Iterable[Pixels], speed: 
     """Pillow's own `save` keeps every frame until the end."""
     with path.open("wb") as file:
         for index, pixels in enumerate(frames):
-            image = Image.fromarray(pixels)
-            image.putpalette(layout.palette)
+            image = layout.image(pixels)
             if index == 0:
                 file.writelines(GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0])
             # A delay is whole hundredths of a second, so the rounding is carried from frame to frame.

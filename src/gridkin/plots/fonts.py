@@ -27,3 +27,8 @@ def fonts_for(text: str) -> tuple[list[str], str]:
         if not missing:
             break
     return list(dict.fromkeys(families)), "".join(sorted(missing, key=text.index))
+
+
+def font_file_for(text: str) -> str:
+    """The one font to draw it in: the last that `fonts_for` needs, which has the rarest characters."""
+    return font_manager.findfont(font_manager.FontProperties(family=[fonts_for(text)[0][-1]]))

@@ -12,44 +12,43 @@ import jinja2
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
 from gridkin.core.pictures import Picture
-from gridkin.history.cube import Cube
-from gridkin.plots.painter import write_png
-from gridkin.scenario.yamlfile import to_yaml
+from gridkin.plots.painter import Subject, write_png
+from gridkin.scenario.describing import scenario_in_force
+
+
+def _side(subject: Subject, generation: int, picture: Picture) -> dict[str, Any]:
+    write_png(picture, png := io.BytesIO())
+    return {
+        "title": subject.title_at(generation),
+        "census": " · ".join(f"{label}: {count:,}" for label, count in subject.populations(generation)),
+        "legend": [] if subject.is_control else list(picture.legend.items()),
+        "scenario": scenario_in_force(subject.timeline.recipe, min(generation, subject.last)),
+        "png": base64.b64encode(png.getbuffer()).decode(),
+    }
 
 
 def write_page(
-    path: Path, cube: Cube, pictures: Iterable[tuple[int, Picture]], label: str, scale: int, speed: float
+    path: Path,
+    subjects: list[Subject],
+    scales: list[int],
+    first: list[Picture],
+    pictures: Iterable[tuple[int, list[Picture]]],
+    speed: float,
 ) -> None:
-    model, scenario, kinds = cube.model, cube.scenario, cube.model.presentation.kinds
-
     def frames() -> Iterator[dict[str, Any]]:
-        written, legend = 0, None
-        for generation, picture in pictures:
-            write_png(picture, png := io.BytesIO())
-            if (written := written + png.tell() * 4 // 3) > limits.PAGE_BYTES:
+        """Each has only what differs from the frame before."""
+        written, before = 0, [dict[str, Any]() for _ in subjects]
+        for generation, shown in pictures:
+            sides = [_side(subject, generation, picture) for subject, picture in zip(subjects, shown, strict=True)]
+            news = [{k: v for k, v in new.items() if old.get(k) != v} for old, new in zip(before, sides, strict=True)]
+            if (written := written + sum(len(side.get("png", "")) for side in news)) > limits.PAGE_BYTES:
                 limit = f"the page would be past the limit of {limits.PAGE_BYTES // 2**20} MiB"
                 raise Refusal(f"stride: {limit} at generation {generation:,}; raise stride, or write an .mp4")
-            counts = cube.populations_at(generation)
-            yield {
-                "generation": generation,
-                "census": " · ".join(f"{kind.label}: {counts[code]:,}" for code, kind in enumerate(kinds) if code),
-                "legend": None if picture.legend == legend else list(picture.legend.items()),
-                "png": base64.b64encode(png.getbuffer()).decode(),
-            }
-            legend = picture.legend
+            yield {"generation": generation, "sides": news}
+            before = sides
 
     source = resources.files(__package__).joinpath("html_replay.html").read_text(encoding="utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
-    parts = template.generate(
-        title=model.title,
-        name=cube.path.stem if cube.path else None,
-        scenario=scenario,
-        keys=to_yaml(scenario.dump(), width=80),
-        edited=cube.recipe.edited,
-        label=label,
-        scale=scale,
-        speed=speed,
-        frames=frames(),
-    )
+    sizes = [(picture.size[0] * scale, picture.size[1] * scale) for picture, scale in zip(first, scales, strict=True)]
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        file.writelines(parts)
+        file.writelines(template.generate(subjects=subjects, sizes=sizes, speed=speed, frames=frames()))

@@ -1,4 +1,4 @@
-"""A movie's frame: the lattice, and under it the generation and the legend."""
+"""A movie's frame: one lattice or two side by side, and under them the generation and the legend."""
 
 from functools import lru_cache
 
@@ -8,12 +8,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from gridkin.core.geometry import Cell
 from gridkin.core.pictures import Picture, channels
-from gridkin.plots.painter import as_image
+from gridkin.plots.painter import Subject, as_image
 
 _PAPER, _INK = 255, 32  # greys
 _SHADES = 16  # between them, for the edges of letters
-_NARROWEST = 320  # pixels, so that the caption fits
+_MOST_COLOURS = 256 - 8  # the other entries of the palette are greys
+_NARROWEST = 320  # pixels, so that a caption fits
 Pixels = NDArray[np.uint8]
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
 def _even(length: int) -> int:
@@ -21,28 +23,54 @@ def _even(length: int) -> int:
     return length + length % 2
 
 
-class MovieFrames:
-    """Frames of one size, as indices into one palette: the pictures' own, then greys from paper to ink."""
+def _font_for(text: str, size: int) -> Font:
+    if text.isascii():
+        return ImageFont.load_default(size)
+    from gridkin.plots.fonts import font_file_for  # it imports matplotlib, which takes a while
 
-    def __init__(self, size: Cell, scale: int, first: Picture, last_generation: int, label: str) -> None:
-        self._scale, self._colours = scale, channels(first.palette[: 256 - 2])
+    return ImageFont.truetype(font_file_for(text), size)
+
+
+class MovieFrames:
+    """Frames of one size, as indices into one palette: the pictures' own colours, then greys from paper to ink."""
+
+    def __init__(self, subjects: list[Subject], scales: list[int], first: list[Picture], last_generation: int) -> None:
+        self._subjects, self._scales = subjects, scales
+        others = dict.fromkeys(c for picture in first[1:] for c in picture.palette if c not in first[0].palette)
+        self._colours = channels([*first[0].palette, *others][:_MOST_COLOURS])
+        self._in_palette = [self._nearest(picture.palette) for picture in first]
         self._paper, self._shades = len(self._colours), min(_SHADES, 256 - len(self._colours))
         greys = np.linspace(_PAPER, _INK, self._shades).astype(np.uint8).repeat(3)
         self.palette = (self._colours.tobytes() + greys.tobytes()).ljust(3 * 256, b"\0")
 
-        self._top, width = size[0] * scale, _even(max(_NARROWEST, size[1] * scale))
-        self._left = (width - size[1] * scale) // 4 * 2
-        self._em = em = max(14, width // 50)
-        self._font, self._line, self._width = ImageFont.load_default(em), em * 3 // 2, width
-        self._of = f" of {last_generation:,}"
+        heights, widths = (np.array([picture.indices.shape for picture in first]).T * scales).tolist()
+        self._columns = [_even(max(_NARROWEST, width)) for width in widths]
+        self._em = em = max(14, sum(self._columns) // (50 if len(first) == 1 else 75))
+        self._lefts = [sum(self._columns[:side]) + side * _even(em) for side in range(len(first))]
+        self._font, self._line, self._width = _font_for("", em), em * 3 // 2, self._lefts[-1] + self._columns[-1]
+        self._top = _even(self._line) if len(first) > 1 else 0  # room for titles
+        self._bottom = self._top + max(heights)
+
+        self._of, label = f" of {last_generation:,}", subjects[0].colouring_label
         # The colouring's name stands opposite the counter, if there is room for both.
-        x = int(width - em // 2 - self._font.getlength(label))
+        x = int(self._width - em // 2 - self._font.getlength(label))
         fits = x > 2 * em + self._font.getlength(f"Generation {last_generation:,}{self._of}")
         self._label = [((0, x), label)] if fits else []
-        self._legend = lru_cache(maxsize=1)(self._draw_legend)
+        self._legend, self._title = lru_cache(maxsize=1)(self._draw_legend), lru_cache(maxsize=4)(self._draw_title)
         # An edit may reword the legend, as when new payoffs change the scores, but the frames keep one size.
-        self._legend_lines = 1 + self._places(tuple(first.legend))[-1][0] if first.legend else 0
-        self.size = _even(self._top + em + self._line * (1 + self._legend_lines)), width
+        legend = self._legend_of(first)
+        self._legend_lines = 1 + self._places(tuple(label for label, _ in legend))[-1][0] if legend else 0
+        self.size = _even(self._bottom + em + self._line * (1 + self._legend_lines)), self._width
+
+    def _nearest(self, colours: tuple[str, ...]) -> Pixels:
+        """The index of each in the palette. It is exact unless two lattices have too many colours between them."""
+        distances = np.abs(channels(colours)[:, None].astype(int) - self._colours).sum(axis=2)
+        nearest: Pixels = distances.argmin(axis=1).astype(np.uint8)
+        return nearest
+
+    def _legend_of(self, pictures: list[Picture]) -> tuple[tuple[str, str], ...]:
+        own = (picture for picture, subject in zip(pictures, self._subjects, strict=True) if not subject.is_control)
+        return tuple(dict.fromkeys(entry for picture in own for entry in picture.legend.items()))
 
     def _places(self, labels: tuple[str, ...]) -> list[Cell]:
         """The line and the x of each entry of a legend."""
@@ -56,28 +84,41 @@ class MovieFrames:
             x += length + self._em
         return places
 
-    def _draw_text(self, words: list[tuple[Cell, str]], lines: int) -> Pixels:
+    def _draw_text(self, words: list[tuple[Cell, str]], lines: int, font: Font) -> Pixels:
         image = Image.new("L", (self._width, self._line * lines))
         for (line, x), word in words:
-            ImageDraw.Draw(image).text((x, (line + 0.5) * self._line), word, 255, self._font, "lm")
+            ImageDraw.Draw(image).text((x, (line + 0.5) * self._line), word, 255, font, "lm")
         return np.array(image.point([self._paper + (ink * (self._shades - 1) + 127) // 255 for ink in range(256)]))
+
+    def _draw_title(self, title: str) -> Pixels:
+        title = " ".join(title.encode(errors="replace").decode().split())
+        return self._draw_text([((0, self._em // 2), title)], 1, _font_for(title, self._em))
 
     def _draw_legend(self, legend: tuple[tuple[str, str], ...]) -> Pixels:
         em, places = self._em, self._places(tuple(label for label, _ in legend))
         words = [((line, x + int(em * 1.3)), label) for (line, x), (label, _) in zip(places, legend, strict=True)]
-        pixels = self._draw_text(words, self._legend_lines)
+        pixels = self._draw_text(words, self._legend_lines, self._font)
         for (line, x), (_, colour) in zip(places, legend, strict=True):
             y = line * self._line + (self._line - em) // 2
-            nearest = np.abs(self._colours.astype(int) - channels([colour])).sum(axis=1).argmin()
             pixels[y : y + em, x : x + em] = self._paper + self._shades // 2
-            pixels[y + 1 : y + em - 1, x + 1 : x + em - 1] = nearest
+            pixels[y + 1 : y + em - 1, x + 1 : x + em - 1] = self._nearest((colour,))
         return pixels
 
-    def draw(self, generation: int, picture: Picture) -> Pixels:
+    def draw(self, generation: int, pictures: list[Picture]) -> Pixels:
         pixels = np.full(self.size, self._paper, np.uint8)
-        cells = np.asarray(as_image(picture, self._scale))
-        pixels[: self._top, self._left :][:, : cells.shape[1]] = cells
-        counter = self._draw_text([((0, self._em // 2), f"Generation {generation:,}{self._of}"), *self._label], 1)
-        caption = np.vstack([counter, self._legend(tuple(picture.legend.items()))])
-        pixels[self._top + self._em // 2 :][: len(caption)] = caption
+        for side, (subject, picture) in enumerate(zip(self._subjects, pictures, strict=True)):
+            indices = self._in_palette[side].take(picture.indices) if side else picture.indices
+            cells = np.asarray(as_image(Picture(indices, picture.palette[:1], {}), self._scales[side]))
+            column = pixels[:, self._lefts[side] :][:, : self._columns[side]]
+            column[self._top :, (column.shape[1] - cells.shape[1]) // 4 * 2 :][: len(cells), : cells.shape[1]] = cells
+            if self._top:
+                column[: self._line] = self._title(subject.title_at(generation))[:, : column.shape[1]]
+        words = [((0, self._em // 2), f"Generation {generation:,}{self._of}"), *self._label]
+        caption = np.vstack([self._draw_text(words, 1, self._font), self._legend(self._legend_of(pictures))])
+        pixels[self._bottom + self._em // 2 :][: len(caption)] = caption
         return pixels
+
+    def image(self, pixels: Pixels) -> Image.Image:
+        image = Image.fromarray(pixels)
+        image.putpalette(self.palette)
+        return image

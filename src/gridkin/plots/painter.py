@@ -59,6 +59,33 @@ def paint(timeline: Timeline, generation: int, colours: Colours, progress: Progr
     return colouring.paint(View(timeline.frame(generation, progress), previous, colours.picked))
 
 
+class Subject(NamedTuple):
+    """A run to show, alone or beside another."""
+
+    title: str
+    timeline: Timeline
+    last: int  # it waits at this generation while the other goes on
+    colours: Colours
+    is_control: bool = False  # then it has the other's colours, and needs no legend
+    region: tuple[slice, slice] = (slice(None), slice(None))
+
+    @property
+    def colouring_label(self) -> str:
+        return self.colours.colouring_of(self.timeline.recipe.model).label
+
+    def title_at(self, generation: int) -> str:
+        return f"{self.title} (ended at {self.last:,})" if generation > self.last else self.title
+
+    def picture(self, generation: int, progress: Progress = quietly) -> Picture:
+        return paint(self.timeline, min(generation, self.last), self.colours, progress).part(self.region)
+
+    def populations(self, generation: int, progress: Progress = quietly) -> list[tuple[str, int]]:
+        """The label and the number of each living kind, on the whole lattice."""
+        model = self.timeline.recipe.model
+        counts = model.codes.tally(None, self.timeline.frame(min(generation, self.last), progress))
+        return [(kind.label, int(counts[code])) for code, kind in enumerate(model.presentation.kinds) if code]
+
+
 def paint_snapshot(snapshot: Snapshot, open_run: OpenRun) -> Picture:
     with open_run(snapshot.link.run) as cube:
         generation = cube.last if snapshot.link.generation is None else snapshot.link.generation

@@ -74,6 +74,12 @@ def parse_yaml(text: str) -> Any:
     return None if root is None else _value(root, (), itertools.count())
 
 
+def parse_value(text: str) -> Any:
+    """One typed value. Text that YAML would read as nothing, such as `#50` or `---`, stays text."""
+    value = parse_yaml(text)
+    return text.strip() if value is None and text.strip() not in _NULLS else value
+
+
 def _value(node: Node, path: tuple[str, ...], seen: Iterator[int], depth: int = 0) -> Any:
     """`seen` counts the values, so that aliases cannot multiply them without end."""
     if next(seen) > limits.YAML_VALUES or depth > _DEEPEST:

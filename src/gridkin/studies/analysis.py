@@ -58,6 +58,7 @@ def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path
         name=name,
         title=study.title or name,
         caption=study.caption.strip(),
+        theme=study.theme.strip(),
         citation=study.source.citation if study.source else "",
         grade=study.source.grade if study.source else None,
         scale=f"{study.scale} {left_out}".strip(),

@@ -11,9 +11,8 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal, quoted
 from gridkin.core.keys import Section, at_most_one, fold
 from gridkin.core.numbers import Exact, exact, spelled
+from gridkin.scenario.describing import Label, number_label
 from gridkin.studies.formulas import read_formula
-
-Label = bool | int | float | str
 
 
 class Range(Section):
@@ -76,10 +75,6 @@ class Axis(NamedTuple):
     size: int
     keys: list[str]  # the dotted scenario keys that it sets
     setting: Callable[[int], Setting]
-
-
-def number_label(number: Fraction | float) -> int | float:
-    return int(number) if number == int(number) and -(2**63) < number < 2**63 else float(number)
 
 
 def _values(given: object, read: Callable[[Any], Any] = lambda value: value) -> tuple[int, Callable[[int], Any]]:

@@ -52,6 +52,7 @@ class Findings(Part):
     name: str
     title: str
     caption: str = ""
+    theme: str = ""
     citation: str = ""
     grade: Grade | None = None  # None for a user's own study
     scale: str = ""  # says so if the run is smaller than the source's

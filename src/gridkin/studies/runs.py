@@ -1,10 +1,8 @@
 """The runs that a study asks for, in order: by sweep, then by combination of values, then by replicate."""
 
 import hashlib
-import json
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -16,9 +14,10 @@ from gridkin.core.errors import Refusal, blaming, quoted
 from gridkin.core.keys import fold, value_at, with_keys
 from gridkin.core.numbers import as_typed
 from gridkin.history.recipe import Recipe
+from gridkin.scenario.describing import Label, label_of
 from gridkin.scenario.resolving import resolve
 from gridkin.scenario.yamlfile import TightList, decimal_comma
-from gridkin.studies.axes import Axis, Label, number_label, read_axis
+from gridkin.studies.axes import Axis, read_axis
 from gridkin.studies.identity import digest_without_seed, id_of, id_with_seed
 from gridkin.studies.study import Study, Sweep
 
@@ -88,22 +87,6 @@ def _with_default_frames(keys: dict[str, Any]) -> dict[str, Any]:
         return keys
 
 
-def _label(key: str, recipe: Recipe, resolved: Mapping[str, Any]) -> Label:
-    """A varied key's checked value, in a form that survives a spreadsheet."""
-    value = value_at(resolved, key)
-    if fold(key) == "size":
-        return int(value[0]) if value[0] == value[1] else "{}x{}".format(*value)
-    if isinstance(value, str) and fold(key) != "initial.file":
-        if value.isdigit():  # such as a genome, whose name keeps its leading zeros
-            with suppress(ValueError):
-                return recipe.model.codes.name_of(recipe.model.codes.code_of(value))
-        if value.lstrip("-").replace("/", "").isdigit():
-            return number_label(Fraction(value))
-    if isinstance(value, float):
-        return number_label(value)
-    return value if isinstance(value, bool | int | str) else json.dumps(value)
-
-
 def _axes(sweep: Sweep) -> dict[str, Axis]:
     axes, owners = {}, dict[str, str]()
     for name, given in sweep.vary.items():
@@ -161,7 +144,9 @@ class _Grid:
         labels: dict[str, Label] = {"sweep": self._name} if self._name else {}
         for name in self._axes:
             label = settings[name].label
-            labels["base_seed" if name == "seed" else name] = _label(name, recipe, resolved) if label is None else label
+            if label is None:
+                label = label_of(name, value_at(resolved, name), recipe.model)
+            labels["base_seed" if name == "seed" else name] = label
         measures = recipe.model.measures
         if taken := labels.keys() & {measures.headline, f"{measures.headline}_mean", *measures.runs_table_columns}:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")

@@ -52,6 +52,8 @@ class Study(Sweep):
     """Heads the figure. By default, the file's name."""
     caption: str = ""
     """What the figure shows, for the report and the dashboard."""
+    theme: str = ""
+    """The heading under which the dashboard's gallery lists it."""
     source: Source | None = None
     """The publication that it regenerates."""
     module: str | None = None

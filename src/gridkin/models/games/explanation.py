@@ -9,7 +9,7 @@ from gridkin.core.geometry import Cell, State, neighbours
 from gridkin.models.games.imitation import ImitationStepper, run_updates, updates_of_cell
 from gridkin.models.games.kernel_tables import rule_of
 from gridkin.models.games.keys import DilemmaScenario
-from gridkin.models.games.scores import COOPERATOR, DEFECTOR, EMPTY, PER_KIND, scores_of
+from gridkin.models.games.scores import AS_NEIGHBOUR, COOPERATOR, DEFECTOR, EMPTY, PER_KIND, scores_of
 from gridkin.models.presentation import DiagramCell, Explanation
 
 NAMES = ("empty", "Lemming", "Rat")
@@ -93,10 +93,17 @@ class _Neighbourhood:
         return self.proportional(chance) if self.scenario.update == "proportional" else self.pairwise(other, chance)
 
 
+def describe(scenario: DilemmaScenario, state: State, cell: Cell) -> str:
+    if (kind := int(state[cell])) == EMPTY:
+        return "Empty"
+    around = neighbours(cell, scenario.size, scenario.connectivity, scenario.periodic).values()
+    situation = PER_KIND * kind + sum(int(AS_NEIGHBOUR[state[at]]) for at in around)
+    return f"{NAMES[kind]}, scoring {_number(scores_of(scenario).score(situation))}"
+
+
 def explain(scenario: DilemmaScenario, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
     now = _Neighbourhood(scenario, scores_of(scenario).situations(state, scenario.periodic), cell)
-    kind = now.kinds[_SELF]
-    title = "Empty" if kind == EMPTY else f"{NAMES[kind]}, scoring {_number(now.scores[_SELF])}"
+    kind, title = now.kinds[_SELF], describe(scenario, state, cell)
     if before is None:
         return Explanation(title, [f"It starts as {_AS_NOUN[kind]}."], "Scores now", now.diagram([]))
 

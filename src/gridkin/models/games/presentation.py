@@ -4,7 +4,7 @@ import numpy as np
 
 from gridkin.core.geometry import Cell, State
 from gridkin.core.pictures import Picture, ramp
-from gridkin.models.games.explanation import explain
+from gridkin.models.games.explanation import describe, explain
 from gridkin.models.games.keys import DilemmaScenario
 from gridkin.models.games.scores import COOPERATOR, DEFECTOR, EMPTY, KINDS, scores_of
 from gridkin.models.presentation import Brush, Colouring, Explanation, KindStyle, LabLayout, Matrix, Presentation, View
@@ -50,6 +50,9 @@ class DilemmaPresentation(Presentation[DilemmaScenario]):
 
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
         return explain(self.scenario, before, state, generation, cell)
+
+    def describe(self, state: State, cell: Cell) -> str:
+        return describe(self.scenario, state, cell)
 
     def lab_layout(self) -> LabLayout:
         rows = {"Lemming": ("payoff.R", "payoff.S"), "Rat": ("payoff.T", "payoff.P")}

@@ -57,5 +57,17 @@ EXPERIMENTS = (
         "Each gene is a level from 0 to 9, and a cell moves to the field that it likes most.",
         _soup(4) | {"gene_levels": 10},
     ),
+    Experiment(
+        "Changing rules",
+        "From generation 300, cells survive with one or two neighbours, and from 900 with two or three again. With "
+        "crossover and mutation, the winning genes follow the rule. Play it at 200 a second, and watch the plots.",
+        {
+            "size": 64,
+            "rule": {0: "B3/S23", 300: "B3/S12", 900: "B3/S23"},
+            "inheritance": "crossover",
+            "mutation": 0.01,
+            "initial": {"count": 1230, "active_genes": 2},
+        },
+    ),
     Experiment("Empty universe", "Choose a genome, and paint a colony of your own.", _soup(2, 0)),
 )

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from gridkin.core.geometry import Cell, State
 from gridkin.core.pictures import Picture, as_hex, channels
+from gridkin.models.life.dynamics import LifeDynamics
 from gridkin.models.life.experiments import WINNER
-from gridkin.models.life.explanation import explain
+from gridkin.models.life.explanation import what_attracts, what_happened
 from gridkin.models.life.genomes import genes_of
 from gridkin.models.life.keys import CONWAY, GENES, LifeScenario
 from gridkin.models.presentation import Brush, Colouring, Control, Explanation, KindStyle, LabLayout, Presentation, View
@@ -71,7 +72,17 @@ class LifePresentation(Presentation[LifeScenario]):
         return Picture(indices, (DARK, DIM, PICKED), {name: PICKED, "other genomes": DIM})
 
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
-        return explain(self.scenario, state, cell)
+        past = ["It starts alive." if state[cell] else "It starts empty."]
+        if before is not None:
+            stepper = LifeDynamics(self.scenario, self.codes).stepper(before, 1)
+            stepper.advance(generation - 1, 1)
+            past = what_happened(self.scenario, before, made := int(stepper.state()[cell]), generation, cell)
+            if made != state[cell]:
+                past.append("It was then changed by hand.")
+        return what_attracts(self.scenario, state, cell, self.describe(state, cell), past)
+
+    def describe(self, state: State, cell: Cell) -> str:
+        return f"Genome {self.codes.name_of(int(state[cell])).removeprefix('g')}" if state[cell] else "Empty"
 
     def lab_layout(self) -> LabLayout:
         brushes = [Brush("Genome", self.codes.code_of(WINNER), chosen=True), Brush("No genes", 1), Brush("Empty", 0)]

@@ -151,6 +151,28 @@ def _cross_and_mutate(world: World, generation: int, movers: int, alive: int, pa
         free += 1
 
 
+@inline
+def _move_all(world: World, flat_turns: Turns, alive: int, generation: int) -> bool:
+    """The moves that make `generation`. Returns whether any cell moved."""
+    if world.periodic:
+        _mirror(world.fields, world.height, world.width, MARGIN)
+    for site in range(flat_turns.size):
+        flat_turns[site] = 0
+    _shuffle(world, alive, stream(world.seed, generation, ORDER))
+    moved = _move(world, alive, stream(world.seed, generation, MOVE), world.levels > 2)
+    if world.periodic:
+        _mirror(world.turns, world.height, world.width, 1)
+    return moved
+
+
+@kernel
+def _trace_moves(world: World, alive: int, generation: int, left: Turns) -> None:
+    _move_all(world, world.turns.reshape(-1), alive, generation)
+    for turn in range(alive):
+        y, x, _ = _unpack(world.cells[turn])
+        left[y, x] = turn + 1
+
+
 @kernel
 def _run(world: World, rule: int, alive: int, generation: int, count: int) -> tuple[Counts, bool]:
     """Returns the populations, and whether the last step left every cell where it was."""
@@ -159,14 +181,7 @@ def _run(world: World, rule: int, alive: int, generation: int, count: int) -> tu
     flat_turns = world.turns.reshape(-1)
     for step in range(count):
         made, movers = generation + step + 1, alive
-        if world.periodic:
-            _mirror(world.fields, world.height, world.width, MARGIN)
-        for site in range(flat_turns.size):
-            flat_turns[site] = 0
-        _shuffle(world, alive, stream(world.seed, made, ORDER))
-        moved = _move(world, alive, stream(world.seed, made, MOVE), world.levels > 2)
-        if world.periodic:
-            _mirror(world.turns, world.height, world.width, 1)
+        moved = _move_all(world, flat_turns, alive, made)
         alive, changed = _apply_rule(world, rule, sources)
         if world.crossover or world.mutation > 0:
             _cross_and_mutate(world, made, movers, alive, parents)
@@ -200,27 +215,29 @@ def _write_state(world: World, alive: int, state: State) -> None:
         state[np.uint64(y), np.uint64(x)] = 1 + code
 
 
+def _world_of(state: State, scenario: LifeScenario) -> tuple[World, int]:
+    """The world, and its number of living cells."""
+    height, width = state.shape
+    # The lists have room for a full lattice, but only the pages in use take memory.
+    cells, genomes, spare = (np.zeros(state.size + AHEAD + 1, np.uint64) for _ in range(3))
+    fields = np.full((height + 2 * MARGIN, width + 2 * MARGIN + 3), WALL, np.uint8)  # a word is three bytes too long
+    turns = np.zeros((height + 2, width + 2 + LANES), np.uint32)
+    rules = scenario.periodic, scenario.gene_levels, scenario.inheritance == "crossover", scenario.mutation
+    world = World(scenario.seed, height, width, *rules, cells, genomes, spare, fields, turns)
+    return world, _list_cells(world, np.array(state, np.uint32, order="C"))
+
+
+def turns_of_moves(before: State, scenario: LifeScenario, generation: int) -> tuple[Turns, Turns]:
+    """Two lattices with each cell's turn, from 1, in the making of `generation`: where it began, and where it went."""
+    world, alive = _world_of(before, scenario)
+    _trace_moves(world, alive, generation, left := np.zeros(before.shape, np.uint32))
+    return left, world.turns[1 : 1 + world.height, 1 : 1 + world.width]
+
+
 class SelectionStepper(ScheduledStepper):
     def __init__(self, state: State, scenario: LifeScenario) -> None:
         super().__init__(scenario)
-        (height, width), self._still = state.shape, False
-        # The lists have room for a full lattice, but only the pages in use take memory.
-        cells, genomes, spare = (np.zeros(state.size + AHEAD + 1, np.uint64) for _ in range(3))
-        self._world = World(
-            scenario.seed,
-            height,
-            width,
-            scenario.periodic,
-            scenario.gene_levels,
-            scenario.inheritance == "crossover",
-            scenario.mutation,
-            cells,
-            genomes,
-            spare,
-            np.full((height + 2 * MARGIN, width + 2 * MARGIN + 3), WALL, np.uint8),  # a word is three bytes too long
-            np.zeros((height + 2, width + 2 + LANES), np.uint32),
-        )
-        self._alive = _list_cells(self._world, np.array(state, np.uint32, order="C"))
+        (self._world, self._alive), self._still = _world_of(state, scenario), False
 
     def _advance_under(self, rule: int, generation: int, count: int) -> Counts:
         populations, self._still = _run(self._world, rule, self._alive, generation, count)
