@@ -61,10 +61,10 @@ def play(tab, button, speed):
 def lab(open_tab, model):
     tab = open_tab("lab").at(0)
     if model == "life":
-        tab.page.get_by_text("Life with natural selection").click()
+        tab.choose("Model", "Life with natural selection")
         tab.counts("Alive: 750", side=1)
         tab.enter("Size", 200)
-        expect(tab.player).to_have_attribute("data-revision", "1")
+        expect(tab.player).to_have_attribute("data-revision", "2")
         tab.enter("Starting count", 12_000)
         tab.counts("Alive: 12,000")
     else:
@@ -106,7 +106,7 @@ def unwatched(browser_type, server, folder, start):
                 return int(page.locator(".gk-root").get_attribute("data-generation"))
 
         with closing(browser_type.connect_over_cdp(own.url)) as browser:
-            start(lambda path: Tab(browser.contexts[0], f"{server.url}/{path}"))
+            start(lambda path: Tab(browser.contexts[0], server.link(path)))
         yield psutil.Process(own.process.pid), generation
 
 
@@ -147,7 +147,7 @@ def listing(context, folder, in_study):
     """The first sight of the table, in a tab that is open already, on a server that has never read these files."""
     (runs := folder / "runs").mkdir(parents=True)
     with serving("dashboard", folder) as server:
-        tab = Tab(context, f"{server.url}/figures")
+        tab = Tab(context, server.link("figures"))
         expect(tab.page.get_by_text("No studies here yet")).to_be_visible()
         record(runs / "0.nc", model="dilemma", size=50, generations=100, record_every=10)
         for number in range(1, RUNS):
@@ -157,7 +157,7 @@ def listing(context, folder, in_study):
             columns = ["payoff.T", "replicate", "seed", "model", "cooperator_fraction", "outcome", "cube"]
             pd.DataFrame(rows, columns=columns).to_csv(folder / "runs.csv", index=False)
         start = time.perf_counter()
-        tab.page.get_by_test_id("stTopNavLink").filter(has_text="Runs").click()
+        tab.go_to("Runs")
         tab.page.wait_for_function("document.querySelector('[data-testid=stDataFrame] canvas td')")
         took = time.perf_counter() - start
         expect(tab.page.get_by_text(f"{RUNS:,} of {RUNS:,} runs")).to_be_visible()
@@ -176,7 +176,7 @@ def table(folder, minutes, brief):
         with serving("dashboard", folder / "runs") as server:
 
             def open_tab(path):
-                return Tab(context, f"{server.url}/{path}")
+                return Tab(context, server.link(path))
 
             yield from speeds(open_tab, last, seconds)
             yield from memory(browser.browser_type, server, folder, minutes)

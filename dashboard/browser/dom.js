@@ -18,6 +18,7 @@ const ICONS = {
   plus: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
   minus: "M5 11h14v2H5z",
   fit: "M5 5h5v2H7v3H5zm9 0h5v5h-2V7h-3zM5 14h2v3h3v2H5zm12 0h2v5h-5v-2h3z",
+  save: "M11 4h2v8.2l3.2-3.2 1.4 1.4L12 16l-5.6-5.6L7.8 9l3.2 3.2zM5 18h14v2H5z",
   inspect: "M6 3v16l4.2-3.8 2.6 5.8 2.3-1-2.6-5.7H18z",
 };
 
@@ -30,6 +31,71 @@ export function icon(name) {
 /** With no `content` but an icon, `name` is what a screen reader says. */
 export function button(name, onclick, ...content) {
   return element("button.button", { type: "button", title: name, ariaLabel: name, onclick }, ...content);
+}
+
+// What the mouse has pressed does not keep the focus, or Space would press it again instead of playing.
+let usesPointer = false;
+document.addEventListener("pointerdown", () => (usesPointer = true), { capture: true });
+document.addEventListener("keydown", () => (usesPointer = false), { capture: true });
+for (const [type, selector] of Object.entries({ click: ":is(button, summary, a)", change: "select" }))
+  document.addEventListener(type, (event) => usesPointer && event.target.closest?.(`.gk-root ${selector}`)?.blur());
+
+export const link = (href, text) => element("a.link.button", { href }, text);
+
+export const heading = (title, about) =>
+  element("header.heading", {}, element("h1", {}, title), about && element("p", {}, about));
+
+/** A button that unfolds a box. Opening one closes the others, and so does Escape. */
+export function menu(label, ...content) {
+  const node = element("details.menu", { name: "menu" }, element("summary.button", {}, label));
+  node.append(element("div.box", {}, ...content));
+  return node;
+}
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.querySelector(".gk-menu[open]")?.removeAttribute("open");
+});
+
+/** The place for a message about something that was refused. */
+export class Problem {
+  constructor(text) {
+    this.node = element("p.refusal", { role: "alert" });
+    this.show(text);
+  }
+
+  show(text) {
+    Object.assign(this.node, { textContent: text ?? "", hidden: !text });
+  }
+}
+
+/** It shows a value, except while the user is typing another. That is entered by Enter, by leaving, or by `enter`. */
+export class TextField {
+  constructor(onEnter, properties) {
+    this.onEnter = onEnter;
+    this.node = element("input", { type: "text", spellcheck: false, autocomplete: "off", ...properties });
+    this.node.oninput = () => (this.isTyping = true);
+    this.node.onblur = () => this.enter();
+    this.node.onkeydown = ({ key }) => {
+      if (key === "Enter") this.enter();
+      if (key === "Escape") [this.isTyping, this.node.value] = [false, this.value ?? ""];
+    };
+  }
+
+  enter() {
+    if (!this.isTyping) return;
+    this.isTyping = false;
+    this.onEnter(this.node.value);
+  }
+
+  show(value) {
+    this.value = value;
+    if (!this.isTyping && this.node.value !== value) this.node.value = value;
+  }
+}
+
+export function saveFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function swatch(colour, shape = "square") {

@@ -1,20 +1,24 @@
 // A study's figure. A click on a point or a lattice opens the run behind it.
 
-import { element, fill, legend } from "./dom.js";
+import { addressOf, navigate } from "./address.js";
+import { Problem, element, fill, legend } from "./dom.js";
 import { Panel } from "./panel.js";
-import { ask, component } from "./server.js";
+import { ask, component, loadPlotly } from "./server.js";
+
+await loadPlotly();
 
 class Figure {
-  constructor(root, { study }, open) {
-    Object.assign(this, { root, open });
+  constructor(root, study) {
+    this.root = root;
+    this.open = (link) => navigate(addressOf("replay", link));
     this.keys = element("div.legend");
     this.legends = new Map();
     this.draw(study);
   }
 
   async draw(study) {
-    const chart = await ask("chart", { study });
-    if (chart.refusal) return this.root.append(element("p.refusal", { role: "alert" }, chart.refusal));
+    const chart = await ask("page/chart", { study });
+    if (chart.refusal) return this.root.append(new Problem(chart.refusal).node);
     this.root.append(element("p.hint", {}, "Click a point or a lattice to replay its run. Drag to zoom."));
     const snapshots = [];
     for (const panels of chart.rows) {
@@ -38,15 +42,15 @@ class Figure {
       }
       if (panels.some((panel) => panel.snapshot)) row.after(this.keys);
     }
-    for (const [link, panel] of snapshots) if (this.root.isConnected) await this.develop(link, panel);
+    for (const [link, panel] of snapshots) if (this.root.isConnected) await this.showSnapshot(link, panel);
   }
 
-  async develop(link, { snapshot, title }) {
-    const picture = await ask("snapshot", snapshot);
+  async showSnapshot(link, { snapshot, title }) {
+    const picture = await ask("page/snapshot", snapshot);
     link.append(picture.refusal ?? element("img", { src: picture.source, alt: title || "A lattice" }));
     picture.legend?.forEach((entry) => this.legends.set(entry.label, entry));
     fill(this.keys, [...this.legends.values()], legend);
   }
 }
 
-export default component(Figure, ({ study, version }) => study + version);
+export default component((root, signal, { study }) => new Figure(root, study));

@@ -1,9 +1,9 @@
 // One lattice, drawn by plotly as a layout image. It turns the pointer into cells, and leaves what they mean to the player.
 
 import { button, counted, element, fill, icon, legend, pause } from "./dom.js";
-import { Plotly } from "./server.js";
 
 const GRID_FROM = 7; // pixels a cell
+const FEWEST_CELLS = 6; // across, at the closest zoom
 const LOADED_BY = 2000; // milliseconds; a lattice that is out of sight loads nothing
 const DRAG_FROM = 4; // pixels
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -16,37 +16,29 @@ function line(from, to) {
   );
 }
 
-/** plotly's heatmap and image traces copy each frame through a canvas. A blob is drawn as it is, and can be let go. */
-async function decoded(dataUrl) {
-  const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const picture = new Image();
-  await new Promise((onload, onerror) =>
-    Object.assign(picture, { onload, onerror, src: URL.createObjectURL(new Blob([bytes], { type: "image/png" })) }),
-  );
-  return picture;
-}
-
 export class Lattice {
-  /** `player` has the `window` that lattices share: [top, left, extent], as shares of the whole. */
+  /** Lattices share the player's `zoom` and `centre`. */
   constructor(player, side) {
     Object.assign(this, { player, side });
+    this.window = [0, 0, 1, 1]; // what is in sight: top, left, height and width, as shares of the whole
     this.title = element("strong");
     this.counts = element("span.counts");
     this.plot = element("div.plot");
     this.field = element("div.field", { role: "img" }, this.plot);
     this.legend = element("div.legend");
+    this.readout = element("output.readout", { ariaLabel: "Cell under the pointer", ariaLive: "off" });
     const zoom = element(
       "span.zoom",
       {},
-      button("Zoom out", () => this.zoom(2), icon("minus")),
-      button("Zoom in", () => this.zoom(0.5), icon("plus")),
-      button("Show all", () => player.look([0, 0, 1]), icon("fit")),
+      button("Zoom out", () => this.zoom(0.5), icon("minus")),
+      button("Zoom in", () => this.zoom(2), icon("plus")),
+      button("Show all", () => player.look(1, [0.5, 0.5]), icon("fit")),
     );
     const caption = element("figcaption", {}, element("span.names", {}, this.title, this.counts), zoom);
-    this.node = element("figure.lattice", {}, caption, this.field, this.legend);
+    this.node = element("figure.lattice", {}, caption, this.field, this.readout, this.legend);
     this.field.onpointerdown = (event) => this.press(event);
+    this.field.addEventListener("pointermove", (event) => this.view && player.point([side, ...this.cellAt(event)]));
+    this.field.onpointerleave = () => player.point(null);
     this.field.oncontextmenu = (event) => {
       event.preventDefault();
       player.inspect(side, this.cellAt(event));
@@ -54,48 +46,93 @@ export class Lattice {
     this.field.onwheel = (event) => {
       if (!event.ctrlKey && !event.metaKey) return; // a plain wheel scrolls the page
       event.preventDefault();
-      this.zoom(Math.exp(clamp(event.deltaY, -40, 40) / 100), this.shareAt(event));
+      this.zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), this.shareAt(event));
     };
-    new ResizeObserver(() => this.draw()).observe(this.field);
+    const measure = () => {
+      this.room = [parseFloat(getComputedStyle(this.field).maxHeight), this.node.clientWidth];
+      this.draw();
+    };
+    new ResizeObserver(measure).observe(caption);
+    addEventListener("resize", measure, { signal: player.signal });
   }
 
-  async show(view, titled) {
-    const before = this.picture;
-    this.picture = await decoded(view.image.source);
-    this.view = view;
-    this.title.textContent = this.title.title = titled ? view.title : "";
-    const ended = view.generation < this.player.frame.generation ? [`ended at ${counted(view.generation)}`] : [];
-    const counts = [...view.counts.map(([label, count]) => `${label}: ${counted(count)}`), ...ended].join(" · ");
-    this.counts.textContent = counts;
-    this.field.ariaLabel = `Generation ${view.generation}. ${counts}`;
-    this.node.style.setProperty("--aspect", view.size[1] / view.size[0]);
-    fill(this.legend, view.control ? [] : view.legend, legend);
+  /** plotly's heatmap and image traces copy each frame through a canvas. A blob is drawn as it is, and can be let go. */
+  static async decode({ image: { source } }) {
+    const text = atob(source.slice(source.indexOf(",") + 1));
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    const picture = new Image();
+    await new Promise((onload, onerror) =>
+      Object.assign(picture, { onload, onerror, src: URL.createObjectURL(new Blob([bytes], { type: "image/png" })) }),
+    );
+    return picture;
+  }
+
+  remove() {
+    Plotly.purge(this.plot);
+    this.view = null;
+    this.node.remove();
+  }
+
+  showReadout(readout) {
+    this.readout.textContent = readout ? `Cell (${readout.place.slice(1).join(", ")}): ${readout.text}` : "";
+  }
+
+  async show(view, picture) {
+    const [before, { frame }] = [this.picture, this.player];
+    Object.assign(this, { view, picture });
+    this.room ??= [parseFloat(getComputedStyle(this.field).maxHeight), this.node.clientWidth];
+    const ended = view.generation < frame.generation ? ` (ended at ${counted(view.generation)})` : "";
+    this.title.textContent = frame.views.length > 1 ? view.title + ended : "";
+    const facts = [
+      ...view.counts.map(([label, count]) => `${label}: ${counted(count)}`),
+      view.rule && `rule ${view.rule}`,
+    ];
+    fill(this.counts, facts, () =>
+      facts.filter(Boolean).flatMap((fact, i) => [i ? " · " : "", element("span", {}, fact)]),
+    );
+    this.field.ariaLabel = `Generation ${view.generation}. ${this.counts.textContent}`;
+    fill(this.legend, view.legend, legend);
     const loaded = new Promise((resolve) => this.plot.addEventListener("load", resolve, { capture: true, once: true }));
     await this.draw();
     await Promise.race([loaded, pause(LOADED_BY)]);
     if (before) URL.revokeObjectURL(before.src);
   }
 
+  /** Pixels along a cell's side when the whole lattice is in sight. */
+  get leastScale() {
+    return Math.min(...this.room.map((pixels, axis) => pixels / this.view.size[axis]));
+  }
+
+  /** The field's height and width. As the zoom rises it grows, until it fills its room. This sets `window`. */
+  fit() {
+    const { zoom, centre } = this.player;
+    const whole = this.view.size.map((cells) => cells * this.leastScale * zoom);
+    const shares = whole.map((pixels, axis) => Math.min(1, this.room[axis] / pixels));
+    this.window = [...shares.map((share, axis) => clamp(centre[axis] - share / 2, 0, 1 - share)), ...shares];
+    return whole.map((pixels, axis) => Math.max(10, Math.round(pixels * shares[axis])));
+  }
+
   async draw() {
-    if (!this.view) return;
+    if (!this.view || !this.room[1]) return;
     const { size, image } = this.view;
-    const [top, left, extent] = this.player.window;
-    const range = (from, side) => [from * side - 0.5, (from + extent) * side - 0.5];
-    const [x, y] = [range(left, size[1]), range(top, size[0])];
-    const { clientWidth: width, clientHeight: height } = this.field;
-    if (!width) return;
+    const [height, width] = this.fit();
+    Object.assign(this.field.style, { height: `${height}px`, width: `${width}px` });
+    this.field.classList.toggle("gk-zoomed", this.player.zoom > 1);
+    const [y, x] = size.map((cells, axis) =>
+      [0, this.window[2 + axis]].map((at) => (this.window[axis] + at) * cells - 0.5),
+    );
     const shapes = width / (x[1] - x[0]) >= GRID_FROM ? [this.grid(x, y)] : [];
-    const chosen = this.player.chosen;
-    if (chosen?.side === this.side) {
-      const [[row, column], half] = [chosen.cell, Math.max(0.5, (4 * (x[1] - x[0])) / width)];
+    if (this.player.chosen?.[0] === this.side) {
+      const [[, row, column], half] = [this.player.chosen, Math.max(0.5, (4 * (x[1] - x[0])) / width)];
       const box = { type: "rect", x0: column - half, x1: column + half, y0: row - half, y1: row + half };
       shapes.push({ ...box, line: { color: "#000", width: 4 } }, { ...box, line: { color: "#fff", width: 2 } });
     }
     const place = { xref: "x", yref: "y", x: image.left - 0.5, y: image.top - 0.5, sizing: "stretch", layer: "below" };
     const [sizex, sizey] = [this.picture.width * image.stride, this.picture.height * image.stride];
     const layout = {
-      width: Math.max(width, 10),
-      height: Math.max(height, 10),
+      width,
+      height,
       margin: { l: 0, r: 0, t: 0, b: 0 },
       xaxis: { visible: false, range: x },
       yaxis: { visible: false, range: y.toReversed() },
@@ -123,44 +160,46 @@ export class Lattice {
   }
 
   cellAt(event) {
-    const window = this.player.window;
     return this.shareAt(event).map((share, axis) => {
-      const side = this.view.size[axis];
-      return clamp(Math.floor((window[axis] + clamp(share, 0, 0.9999) * window[2]) * side), 0, side - 1);
+      const cells = this.view.size[axis];
+      return clamp(
+        Math.floor((this.window[axis] + clamp(share, 0, 0.9999) * this.window[2 + axis]) * cells),
+        0,
+        cells - 1,
+      );
     });
   }
 
-  zoom(factor, about = [0.5, 0.5]) {
-    const before = this.player.window;
-    const extent = clamp(before[2] * factor, Math.min(1, 6 / Math.max(...this.view.size)), 1);
-    this.pan(
-      before,
-      about.map((share) => share * (before[2] - extent)),
-      extent,
-    );
+  /** The middle of what is in sight, as shares of the lattice. */
+  get middle() {
+    return [0, 1].map((axis) => this.window[axis] + this.window[2 + axis] / 2);
   }
 
-  pan(from, shift, extent) {
-    this.player.look([...shift.map((by, axis) => clamp(from[axis] + by, 0, 1 - extent)), extent]);
+  /** The point at `about` in the field stays where it is. */
+  zoom(factor, about = [0.5, 0.5]) {
+    const closest = Math.max(1, Math.min(...this.room) / FEWEST_CELLS / this.leastScale);
+    const zoom = clamp(this.player.zoom * factor, 1, closest);
+    const shift = (axis) => (about[axis] - 0.5) * this.window[2 + axis] * (1 - this.player.zoom / zoom);
+    this.player.look(
+      zoom,
+      this.middle.map((at, axis) => at + shift(axis)),
+    );
   }
 
   /** With a brush, a drag paints. Without, it pans, and a click chooses a cell. */
   press(down) {
     if (down.button !== 0 || !this.view) return;
-    const { field, player } = this;
-    const [start, window, paint] = [this.shareAt(down), player.window, down.shiftKey ? null : player.tools.beginStroke()];
+    const { field, player, middle } = this;
+    const { brush } = player.tools;
+    const [start, paint] = [this.shareAt(down), down.shiftKey || brush === null ? null : player.beginStroke(brush)];
     let [last, dragged] = [this.cellAt(down), false];
     paint?.([last]);
     field.setPointerCapture(down.pointerId);
     field.onpointermove = (event) => {
       dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_FROM;
+      const moved = (at, axis) => clamp(middle[axis] + (start[axis] - at) * this.window[2 + axis], 0, 1);
       if (paint) paint(line(last, (last = this.cellAt(event))));
-      else if (dragged)
-        this.pan(
-          window,
-          this.shareAt(event).map((at, axis) => (start[axis] - at) * window[2]),
-          window[2],
-        );
+      else if (dragged) player.look(player.zoom, this.shareAt(event).map(moved));
     };
     field.onpointerup = field.onpointercancel = (event) => {
       field.onpointermove = field.onpointerup = field.onpointercancel = null;

@@ -1,67 +1,87 @@
-// Replay and the lab. This keeps what the user is looking at, and asks gridkin.dashboard.player for everything else.
+// One or two runs on a slider. This keeps what the user is looking at, and asks gridkin.dashboard.player for the rest.
 
-import { button, counted, element, pause } from "./dom.js";
+import { addressWriter } from "./address.js";
+import { Problem, button, counted, element } from "./dom.js";
 import { Lattice } from "./lattice.js";
-import { ask, coalesced, component } from "./server.js";
+import { savingMenu } from "./saving.js";
+import { ask, coalesced, loadPlotly } from "./server.js";
 import { SidePanels } from "./side_panels.js";
 import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 
-class Player {
-  /** A replay has an `address`. The lab has none, and calls `rerun` when its form may be out of date. */
-  constructor(root, { token, address }, rerun) {
-    Object.assign(this, { root, token, address, rerun, isLab: !address });
-    this.closing = new AbortController();
-    this.revision = this.isLab ? -1 : 0; // with an old revision, a board answers with the generation that it is at
-    this.wanted = address?.generation ?? 0;
-    this.choices = { colouring: address?.colouring, genome: address?.genome ?? "" };
-    this.window = [0, 0, 1];
+await loadPlotly();
+
+/** The numbers in a part of the address, or null unless it has `count` of them. */
+function numbers(text, count) {
+  const values = (text ?? "").split(",").map(parseFloat);
+  return values.length === count && values.every(Number.isFinite) ? values : null;
+}
+
+export class Player {
+  /** `address` gives the view. `identity` has the parts of the address that say what is on show. */
+  constructor(root, signal, { token, address, identity, isLab = false }) {
+    Object.assign(this, { root, signal, token, identity, isLab });
+    this.revision = isLab ? -1 : 0; // to a revision that it never had, a lab answers with the generation that it is at
+    this.wanted = Math.max(0, Math.min(Math.round(numbers(address.generation, 1)?.[0] ?? 0), 1e9));
+    this.choices = { colouring: address.colouring, genome: address.genome ?? "" };
+    this.zoom = Math.max(1, numbers(address.zoom, 1)?.[0] ?? 1);
+    this.centre = numbers(address.centre, 2) ?? [0.5, 0.5]; // down and across, as shares of the lattice
+    const cell = numbers(address.cell, 2)?.map(Math.round);
+    this.chosen = cell ? [address.side === "second" ? 1 : 0, ...cell] : null; // [side, y, x]
+    this.pointer = null;
     this.lattices = [];
     this.refresh = coalesced(() => this.fetchFrame());
-    this.publish = coalesced(() => this.writeAddress());
+    this.readOut = coalesced(() => this.fetchReadout());
+    this.writeAddress = addressWriter(signal);
 
     this.transport = new Transport(this);
     this.tools = new Tools(this);
-    this.sidePanels = new SidePanels(this);
-    this.refusal = element("p.refusal", { role: "alert", hidden: true });
+    this.panels = new SidePanels(this);
+    this.problem = new Problem();
     this.progress = element("progress");
     this.doing = element("span");
     const cancel = button("Cancel", () => this.transport.go(this.frame?.generation ?? 0), "Cancel");
     this.status = element("div.status", { role: "status", hidden: true }, this.doing, this.progress, cancel);
     this.shelf = element("div.shelf", {}, this.status);
-    const body = element("div.body", {}, this.shelf, this.sidePanels.aside);
+    this.tools.node.append(savingMenu(this));
     const controls = element("div.controls", {}, this.transport.node, this.tools.node);
-    root.classList.toggle("gk-lab", this.isLab);
-    root.append(controls, this.refusal, body, this.sidePanels.below);
-    this.refresh();
-  }
-
-  get closed() {
-    return this.closing.signal.aborted;
-  }
-
-  update({ revision }) {
-    if (revision > this.revision) this.refresh();
+    const body = element("div.body", {}, this.shelf, this.panels.aside);
+    this.node = element("div.player", {}, controls, this.problem.node, body, ...this.panels.below);
+    signal.addEventListener("abort", () => this.close());
   }
 
   close() {
-    this.closing.abort();
     this.transport.stop();
     this.lattices.forEach(({ picture }) => picture && URL.revokeObjectURL(picture.src));
   }
 
-  ask(verb, generation = this.frame.generation) {
-    const { revision, window, choices, chosen } = this;
-    return ask(`player/${this.token}/${verb}`, { revision, generation, window, ...choices, ...chosen });
+  /** A question about what is on show, unless `details` say otherwise. */
+  ask(question, details = {}, options = {}) {
+    const { revision, choices, chosen: cell, pointer } = this;
+    const windows = this.lattices.map((lattice) => lattice.window);
+    const query = { revision, generation: this.frame?.generation ?? 0, windows, cell, pointer, ...choices };
+    return ask(`player/${this.token}/${question}`, { ...query, ...details }, options);
   }
 
   refuse(text) {
-    this.refusal.textContent = text ?? "";
-    this.refusal.hidden = !text;
+    this.problem.show(text);
     if (text) this.transport.stop();
   }
 
   // What the user does
+
+  /** Do `work` after all that the user did before, including a value that is typed and not yet entered. */
+  inOrder(work) {
+    this.enterTyping();
+    const done = (this.queue ? this.queue.then(work) : Promise.resolve(work()))
+      .catch(reportError)
+      .then(() => this.queue === done && (this.queue = null));
+    return (this.queue = done);
+  }
+
+  enterTyping() {
+    this.tools.genome.enter();
+  }
 
   seek(generation) {
     this.wanted = Math.max(0, Math.min(Math.round(generation), this.frame?.end ?? Infinity));
@@ -69,121 +89,140 @@ class Player {
     return this.refresh();
   }
 
+  /** The generation that an action applies to: the one that is coming, unless that is taking long. */
+  get present() {
+    return this.job ? this.frame.generation : this.wanted;
+  }
+
   choose(choices) {
     Object.assign(this.choices, choices);
+    this.tools.problem.show(null);
     this.refuse(null);
     this.refresh();
   }
 
-  look(window) {
-    this.window = window;
-    this.root.classList.toggle("gk-zoomed", window[2] < 1);
-    this.lattices.forEach((lattice) => lattice.draw());
+  look(zoom, centre) {
+    Object.assign(this, { zoom, centre });
+    this.redraw();
     if (this.frame.views.some((view) => !view.image.whole)) this.refresh();
   }
 
   inspect(side, cell) {
-    this.chosen = { side, cell, fresh: true };
+    this.chosen = [side, ...cell];
+    this.redraw();
+    this.panels.inspect();
+  }
+
+  redraw() {
     this.lattices.forEach((lattice) => lattice.draw());
-    this.sidePanels.explain();
+    this.publish();
   }
 
-  async change(verb, details) {
-    this.changing = ask(`player/${this.token}/${verb}`, details);
-    const { refusal, revision, generation } = await this.changing;
-    this.refuse(refusal);
-    if (refusal) return;
-    if (revision > this.revision) {
-      // A step asked for while a stroke was on its way still counts.
-      if (verb !== "paint") this.wanted = generation;
-      this.revision = revision;
-    }
-    if (verb !== "paint") this.rerun(revision);
-    await this.refresh();
-  }
-
-  /** The generation has stopped moving, and the options may have been others in this one. */
-  rest() {
-    if (!this.closed && this.frame && this.frame.ruleChanges !== this.ruleChanges) this.rerun((this.ruleChanges = this.frame.ruleChanges));
+  point(place) {
+    if (String(place) === String(this.pointer)) return;
+    this.pointer = place;
+    if (place && !this.transport.playing) this.readOut(); // each frame brings a readout too
+    if (!place) this.showReadout(null);
   }
 
   // What the server answers
 
   async fetchFrame() {
-    await this.changing;
-    if (this.closed) return;
-    const [wanted, choices] = [this.wanted, JSON.stringify(this.choices)];
-    const slow = setTimeout(() => this.status.hidden && this.report("Working"), 600);
-    const frame = await this.ask("frame", wanted);
-    clearTimeout(slow);
+    while (this.changing) await this.changing;
+    if (this.signal.aborted) return;
+    const [wanted, revision, choices] = [this.wanted, this.revision, { ...this.choices }];
+    const answer = await this.ask("frame", { generation: wanted });
     await this.showing;
-    if (this.closed) return;
-    if (frame.remaining) {
+    const isOvertaken = this.changing || revision !== this.revision; // then the change's answer has the frame
+    if (this.signal.aborted || isOvertaken) return;
+    if (answer.remaining) {
       if (this.job?.wanted !== wanted) this.job = { wanted, size: 0 };
-      this.job.size = Math.max(this.job.size, frame.remaining);
-      this.report(`Computing generation ${counted(wanted)}`, 1 - frame.remaining / this.job.size);
+      this.job.size = Math.max(this.job.size, answer.remaining);
+      this.status.hidden = false;
+      this.doing.textContent = revision < 0 ? "Computing…" : `Computing generation ${counted(wanted)}…`;
+      this.progress.value = 1 - answer.remaining / this.job.size;
       return void this.refresh();
     }
-    this.status.hidden = true;
-    this.job = null;
-    if (frame.refusal) {
-      if (!this.frame && (this.choices.genome || wanted)) this.refresh(); // the address may be at fault
-      this.wanted = this.frame?.generation ?? (this.choices.genome ? wanted : 0);
-      this.choices.genome = this.frame?.genome ?? "";
-      if (this.frame) this.transport.show(this.frame);
-      return this.refuse(frame.refusal);
-    }
-    if (frame.revision < this.revision) return void this.refresh();
-    if (frame.revision > this.revision) this.catchUp(frame);
-    if (choices === JSON.stringify(this.choices)) this.choices = { colouring: frame.colouring, genome: frame.genome };
-    this.showing = this.show(frame).catch(reportError);
+    if (answer.refusal) return this.failed(answer, wanted);
+    if (answer.revision !== revision || (wanted === this.wanted && wanted > answer.end))
+      this.wanted = answer.generation;
+    this.accept(answer, choices);
     if (!this.transport.playing) await this.showing; // in playback, the next frame is fetched meanwhile
   }
 
-  /** The form has changed the board. A click on Step or Start may be what sent the form's field, and still counts. */
-  catchUp({ revision, generation, ruleChanges }) {
-    const { playing } = this.transport;
-    if (generation === 0 && performance.now() - playing?.since > 1000) this.transport.stop();
-    const stepping = !playing && this.wanted === this.frame?.generation + 1;
-    [this.revision, this.wanted, this.ruleChanges] = [revision, generation, ruleChanges];
-    if (stepping) this.seek(generation + 1);
+  failed({ refusal }, wanted) {
+    [this.status.hidden, this.job, this.wanted] = [true, null, this.frame?.generation ?? 0];
+    if (this.frame) this.transport.show(this.frame);
+    else if (wanted) this.refresh(); // the address may be at fault
+    this.refuse(refusal);
   }
 
-  report(text, share) {
-    this.status.hidden = false;
-    this.doing.textContent = `${text}…`;
-    if (share === undefined) this.progress.removeAttribute("value");
-    else this.progress.value = share;
+  /** `asked` has the choices that the frame was asked for with. */
+  accept(frame, asked) {
+    [this.status.hidden, this.job, this.revision] = [true, null, frame.revision];
+    if (JSON.stringify(asked) === JSON.stringify(this.choices)) {
+      const earlier = frame.genomeProblem && this.frame?.genome !== asked.genome && this.frame?.genome;
+      this.choices = { colouring: frame.colouring, genome: earlier || frame.genome };
+      if (frame.genomeProblem) this.tools.problem.show(frame.genomeProblem);
+      if (earlier) this.refresh();
+    }
+    this.showing = Promise.resolve(this.showing)
+      .then(() => this.signal.aborted || this.show(frame))
+      .catch(reportError);
   }
 
   async show(frame) {
-    if (String(frame.views[0].size) !== String(this.frame?.views[0].size))
-      [this.window, this.chosen] = [[0, 0, 1], null];
-    this.frame = frame;
-    while (this.lattices.length < frame.views.length) {
+    const [before, { views }] = [this.frame, frame];
+    if (before && String(views[0].size) !== String(before.views[0].size))
+      Object.assign(this, { zoom: 1, centre: [0.5, 0.5], chosen: null });
+    this.lattices.splice(views.length).forEach((lattice) => lattice.remove());
+    while (this.lattices.length < views.length) {
       this.lattices.push(new Lattice(this, this.lattices.length));
       this.shelf.append(this.lattices.at(-1).node);
     }
-    this.shelf.style.setProperty("--lattices", frame.views.length);
+    this.shelf.style.setProperty("--lattices", views.length);
+    this.shelf.classList.toggle("gk-wide", views[0].size[1] > 2 * views[0].size[0]);
+    // Every number changes at the same moment as the picture.
+    const pictures = await Promise.all(views.map(Lattice.decode));
+    this.frame = frame;
+    this.showControls(frame);
+    this.showReadout(frame.readout);
+    await Promise.all(views.map((view, side) => this.lattices[side].show(view, pictures[side])));
+    Object.assign(this.root.dataset, { generation: frame.generation, revision: frame.revision });
+    this.panels.show(frame);
+    this.publish();
+    if (!before && this.zoom > 1 && views.some((view) => !view.image.whole)) this.refresh();
+  }
+
+  showControls(frame) {
     this.transport.show(frame);
     this.tools.show(frame);
-    await Promise.all(frame.views.map((view, side) => this.lattices[side].show(view, frame.views.length > 1)));
-    Object.assign(this.root.dataset, { generation: frame.generation, revision: frame.revision });
-    this.sidePanels.show(frame);
-    if (this.address) this.publish();
-    else if (!this.transport.playing) this.rest();
   }
 
-  async writeAddress() {
-    if (this.closed || !location.pathname.endsWith("/replay")) return;
-    const { generation, colouring, colourings, genome, picks } = this.frame;
-    const isDefault = colouring === Object.keys(colourings)[0];
-    const { run, beside } = this.address;
-    const parts = { run, beside, generation, colouring: isDefault ? null : colouring, genome: picks ? genome : null };
-    const query = new URLSearchParams(Object.entries(parts).filter(([, value]) => value || value === 0));
-    history.replaceState(history.state, "", `?${query}`);
-    await pause(350); // browsers refuse to change the address much more often
+  async fetchReadout() {
+    const { generation, readout } = await this.ask("readout");
+    if (generation === this.frame.generation) this.showReadout(readout);
+  }
+
+  showReadout(readout) {
+    const isCurrent = readout && this.pointer?.[0] === readout.place[0];
+    this.lattices.forEach((lattice) => lattice.showReadout(isCurrent && readout.place[0] === lattice.side && readout));
+  }
+
+  publish() {
+    const { generation, colouring, colourings, genome, picking } = this.frame;
+    const isZoomed = this.zoom > 1;
+    const parts = {
+      ...this.identity,
+      generation: this.isLab ? null : generation,
+      colouring: colouring === Object.keys(colourings)[0] ? null : colouring,
+      genome: colouring === picking ? genome : null,
+      zoom: isZoomed ? Number(this.zoom.toPrecision(5)) : null,
+      centre: isZoomed ? this.centre.map((share) => Number(share.toFixed(6))).join() : null,
+      cell: this.chosen?.slice(1).join(),
+      side: this.chosen?.[0] ? "second" : null,
+    };
+    this.writeAddress(parts);
+    return parts;
   }
 }
-
-export default component(Player, ({ token }) => token);

@@ -1,53 +1,33 @@
-// The colouring and the chosen genome, and in the lab the brushes and the buttons that change the board.
+// The colouring and the chosen genome, and in the lab the brushes.
 
-import { button, element, fill, icon, swatch } from "./dom.js";
-import { coalesced } from "./server.js";
+import { Problem, TextField, button, element, fill, icon, swatch } from "./dom.js";
 
 export class Tools {
   constructor(player) {
     this.player = player;
-    this.brush = undefined; // an index; null to inspect
-    this.strokes = [];
+    this.brush = null; // an index; null to inspect
     this.brushes = element("div.brushes", { role: "group", ariaLabel: "Brush", hidden: !player.isLab });
     this.colouring = element("select", { ariaLabel: "Colouring" });
     this.colouring.onchange = () => player.choose({ colouring: this.colouring.value });
-    this.genome = element("input.genome", { ariaLabel: "Chosen genome", spellcheck: false });
-    this.genome.onchange = () => player.choose({ genome: this.genome.value });
-    this.genomeField = element("label", { hidden: true }, "Genome", this.genome);
-    const action = (verb, label, title) =>
-      Object.assign(
-        button(label, () => this.act(verb), label),
-        { title },
-      );
-    this.undo = action("undo", "Undo", "Take back the last stroke or change");
-    const actions = element(
-      "div.actions",
-      { hidden: !player.isLab },
-      this.undo,
-      action("reset", "Reset", "The same start, with nothing painted"),
-      action("reseed", "Reseed", "A new random start, and new luck after it"),
-    );
+    this.genome = new TextField((genome) => player.choose({ genome }), { ariaLabel: "Chosen genome" });
+    this.genome.node.classList.add("gk-genome");
+    this.genomeField = element("label", { hidden: true }, "Genome", this.genome.node);
+    this.problem = new Problem();
+    this.actions = element("div.actions");
     const colours = element("label", {}, "Colours", this.colouring);
-    this.node = element("div.bar", {}, this.brushes, colours, this.genomeField, actions);
-    this.send = coalesced(async () => {
-      while (this.strokes.length) {
-        // During playback, the paint falls on whichever generation is on show by the time it is sent.
-        const now = player.transport.playing ? { generation: player.frame.generation } : {};
-        await player.change("paint", { ...this.strokes.shift(), ...now });
-      }
-    });
+    this.node = element("div.bar", {}, this.brushes, colours, this.genomeField, this.problem.node, this.actions);
   }
 
-  show({ colourings, colouring, genome, picks, brushes = [], undoable }) {
+  show({ colourings, colouring, picking, brushes = [] }) {
+    const { choices, root } = this.player;
     fill(this.colouring, colourings, () => Object.entries(colourings).map(([name, label]) => new Option(label, name)));
-    if (this.colouring.value !== colouring && colouring === this.player.choices.colouring)
-      this.colouring.value = colouring;
+    if (this.colouring.value !== colouring && colouring === choices.colouring) this.colouring.value = colouring;
     const hasGenomes = brushes.some((brush) => brush.chosen);
-    this.genomeField.hidden = !picks && !hasGenomes;
-    if (document.activeElement !== this.genome) this.genome.value = genome;
-    this.undo.disabled = !undoable;
+    this.genomeField.hidden = colouring !== picking && !hasGenomes;
+    this.genome.show(choices.genome);
     // Where cells have genomes, the first thing to do with one is to look at it.
-    if (this.brush === undefined) this.brush = brushes.length && !hasGenomes ? 0 : null;
+    const labels = brushes.map((brush) => brush.label).join();
+    if (labels !== this.labels) [this.labels, this.brush] = [labels, brushes.length && !hasGenomes ? 0 : null];
     const choice = (brush, label, mark) => {
       const node = button(label, () => ((this.brush = brush), this.show(this.player.frame)), mark, label);
       return Object.assign(node, { ariaPressed: String(brush === this.brush) });
@@ -56,26 +36,6 @@ export class Tools {
       choice(null, "Inspect", icon("inspect")),
       ...brushes.map(({ label, colour }, index) => choice(index, label, colour && swatch(colour))),
     ]);
-    this.player.root.classList.toggle("gk-painting", this.brush !== null);
-  }
-
-  async act(verb) {
-    this.player.transport.stop();
-    await this.send();
-    await this.player.change(verb, {});
-  }
-
-  /** A function that paints cells as part of one stroke, or null if no brush is in hand. */
-  beginStroke() {
-    if (this.brush === null) return null;
-    if (document.activeElement === this.genome) this.genome.blur(); // so that what was typed counts
-    const stroke = { number: Date.now(), brush: this.brush, genome: this.genome.value };
-    return (cells) => {
-      if (!cells.length) return;
-      const waiting = this.strokes.at(-1);
-      if (waiting?.number === stroke.number) waiting.cells.push(...cells);
-      else this.strokes.push({ ...stroke, cells, generation: this.player.frame.generation });
-      this.send();
-    };
+    root.classList.toggle("gk-painting", this.brush !== null);
   }
 }

@@ -1,6 +1,6 @@
 // The slider, the buttons and the keys that move through generations.
 
-import { button, counted, element, fill, icon, pause } from "./dom.js";
+import { Problem, TextField, button, counted, element, fill, icon, pause } from "./dom.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 30, 60, 200, 1000]; // generations a second
 const LONGEST_SKIP = 0.25; // seconds of playback; past it, play slows rather than falls ever further behind
@@ -9,17 +9,17 @@ export class Transport {
   constructor(player) {
     this.player = player;
     this.playing = null;
-    this.typing = false;
     // The lab's buttons have the names that "Rats and Lemmings" gives them.
     this.words = player.isLab ? ["Start", "Stop"] : ["Play", "Pause"];
     this.toggle = button(this.words[0], () => (this.playing ? this.stop() : this.play()));
     this.toggle.classList.add("gk-primary");
-    const jump = (event) => event.target.value && this.go(event.target.valueAsNumber);
-    const oninput = (event) => player.seek(event.target.valueAsNumber);
+    const oninput = (event) => this.go(event.target.valueAsNumber);
     this.slider = element("input.slider", { type: "range", min: 0, max: 0, ariaLabel: "Generation slider", oninput });
     this.slider.onpointerdown = () => this.stop();
-    this.number = element("input.number", { type: "number", min: 0, ariaLabel: "Generation", onchange: jump });
-    this.number.oninput = () => (this.typing = true);
+    this.number = new TextField((text) => this.goToTyped(text), { ariaLabel: "Generation", inputMode: "numeric" });
+    this.number.node.classList.add("gk-number");
+    this.number.node.addEventListener("keydown", (event) => event.key === "Enter" && event.target.blur());
+    this.problem = new Problem();
     this.last = element("span.last");
     this.speed = element("select", { ariaLabel: "Speed", title: "Generations a second" });
     this.speed.append(...SPEEDS.map((speed) => new Option(`${counted(speed)} / s`, speed)));
@@ -29,21 +29,22 @@ export class Transport {
       {},
       this.toggle,
       button("Rewind", () => this.go(0), icon("rewind")),
-      button("Step back", () => this.go(player.wanted - 1), icon("back")),
-      button("Step", () => this.go(player.wanted + 1), player.isLab && "Step", icon("forward")),
+      button("Step back", () => this.step(-1), icon("back")),
+      button("Step", () => this.step(1), player.isLab && "Step", icon("forward")),
       this.slider,
-      element("label.generation", {}, "Generation", this.number, this.last),
+      element("label.generation", {}, "Generation", this.number.node, this.last),
       this.speed,
+      this.problem.node,
     );
     this.showState();
-    document.addEventListener("keydown", (event) => this.key(event), { signal: player.closing.signal });
+    document.addEventListener("keydown", (event) => this.key(event), { signal: player.signal });
   }
 
-  show({ last }) {
+  show({ generation, last }) {
     this.slider.max = last;
     this.slider.value = this.player.wanted;
     this.slider.style.setProperty("--done", `${(100 * this.slider.value) / (last || 1)}%`);
-    if (!this.typing) this.number.value = this.player.frame.generation;
+    this.number.show(String(generation));
     this.last.textContent = `of ${counted(last)}`;
   }
 
@@ -53,29 +54,47 @@ export class Transport {
     fill(this.toggle, word, () => [icon(this.playing ? "pause" : "play"), word]);
   }
 
-  go(generation) {
-    this.typing = false;
+  /** `target` gives the generation when its turn comes, since a change that is on its way may move the run. */
+  move(target) {
     this.stop();
-    this.player.seek(generation);
+    this.problem.show(null);
+    this.player.inOrder(() => void this.player.seek(target()));
+  }
+
+  go(generation) {
+    this.move(() => generation);
+  }
+
+  step(by) {
+    this.move(() => this.player.wanted + by);
+  }
+
+  goToTyped(text) {
+    // The page writes 1,000, so it reads that too.
+    if (/^\s*(\d+|\d{1,3}(,\d{3})+)\s*$/.test(text)) return this.go(Number(text.replaceAll(",", "")));
+    if (text.trim()) this.problem.show(`generation: expected a whole number from 0, not '${text}'`);
+    if (this.player.frame) this.show(this.player.frame);
   }
 
   key(event) {
     const { target, key } = event;
-    const typing = target.closest("input:not([type=range]), textarea, [role=tab], [role=slider]");
-    if (typing || event.altKey || event.ctrlKey || event.metaKey || !this.player.frame) return;
-    const [stride, now] = [event.shiftKey ? 10 : 1, this.player.wanted];
-    const generation = { ArrowLeft: now - stride, ArrowRight: now + stride, Home: 0, End: this.player.frame.last }[key];
-    if (generation !== undefined) this.go(generation);
-    else if (key === " " && !target.closest("button, a, summary, select")) this.toggle.click();
+    const isTaken = target.closest("input:not([type=range]), textarea, [role=tab], select");
+    if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !this.player.frame) return;
+    const stride = event.shiftKey ? 10 : 1;
+    if (key === "ArrowLeft" || key === "ArrowRight") this.step(key === "ArrowLeft" ? -stride : stride);
+    else if (key === "Home" || key === "End") this.go(key === "Home" ? 0 : this.player.frame.last);
+    else if (key === " " && !target.closest("button, a, summary")) this.toggle.click();
     else return;
     event.preventDefault();
   }
 
   async play() {
     const { player } = this;
-    const playing = (this.playing = { since: performance.now() });
+    const playing = (this.playing = {});
     this.showState();
-    await player.seek(player.wanted >= player.frame?.end ? 0 : player.wanted);
+    this.problem.show(null);
+    await player.inOrder(() => void player.seek(player.wanted >= player.frame?.end ? 0 : player.wanted));
+    await player.refresh();
     let [then, owed] = [performance.now(), 1];
     while (this.playing === playing && player.wanted < player.frame?.end) {
       const [now, speed] = [performance.now(), Number(this.speed.value)];
@@ -86,6 +105,7 @@ export class Transport {
       // A hidden tab paints nothing, and so rests.
       if (step) await Promise.all([player.seek(player.wanted + step), new Promise(requestAnimationFrame)]);
       else await pause(Math.min(50, (1000 * (1 - owed)) / speed));
+      while (player.queue) await player.queue;
     }
     if (this.playing === playing) this.stop();
   }
@@ -94,6 +114,8 @@ export class Transport {
     if (!this.playing) return;
     this.playing = null;
     this.showState();
-    this.player.rest();
+    if (this.player.signal.aborted || !this.player.frame) return;
+    this.player.publish();
+    this.player.panels.show(this.player.frame);
   }
 }

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from gridkin.dashboard.session import Dashboard
+import gridkin
+from gridkin.dashboard.state import Dashboard
 from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Series, Snapshot
 from gridkin.studies.findings import Claim, Findings
 from tests.dashboard.driving import Tab, chromium, record, serving
@@ -20,7 +21,8 @@ def _study(folder):
     pd.DataFrame(rows).assign(cube=[link.run for link in links], summary="").to_csv(folder / "runs.csv", index=False)
     series = Series(label=MARKUP, x=[1.2, 1.9], y=[0.9, 0.3], low=[0.8, 0.2], high=[1, 0.4], links=links, style="both")
     labels = {"title": MARKUP, "x_label": MARKUP, "y_label": "f"}
-    plot = Plot(series=[series], marks=[Mark(label="published", axis="y", value=0.318)], **labels)
+    published = Series(label="published", x=[1.2], y=[0.9], style="points")  # it covers the first point
+    plot = Plot(series=[series, published], marks=[Mark(label="published", axis="y", value=0.318)], **labels)
     heatmap = Heatmap(label="f", x=[1.2, 1.9], y=[MARKUP[-10:]], values=[[0.9, 0.3]], links=[links], **labels)
     numbers = {"published": "0.318", "measured": "0.3", "uncertainty": "0.1", "tolerance": "0.1"}
     findings = Findings(
@@ -30,6 +32,7 @@ def _study(folder):
         caption=MARKUP,
         citation=MARKUP,
         grade="read",
+        theme="After Szabó",
         chart=Chart(rows=[[plot, heatmap], [Snapshot(link=links[0], colouring="nowak_may")]]),
         claims=[Claim(claim=MARKUP, source="read", verdict="reproduced", **numbers)],
     )
@@ -54,6 +57,8 @@ def results(tmp_path_factory):
     (folder / "broken.nc").write_bytes((folder / "life.nc").read_bytes()[:3000])
     (folder / "linked.nc").symlink_to(record(folder.parent / "outside.nc", model="life", size=5, generations=1))
     _study(folder / "sweep")
+    record(folder / ".more" / "wide.nc", model="dilemma", size=[20, 400], generations=5)
+    gridkin.extend(folder / "chaos.nc", output=folder / ".more/fork.nc", fork_at=40, changes={"payoff.T": 1.3}).close()
     return folder
 
 
@@ -64,7 +69,7 @@ def dashboard(results):
     dashboard.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def server(results):
     with serving("dashboard", results) as server:
         yield server
@@ -81,8 +86,8 @@ def visit(context, server):
     """Opens a tab. No tab may meet an error, in the browser or in Python."""
     tabs = []
 
-    def open_tab(path, url=server.url):
-        tabs.append(Tab(context, f"{url}/{path}"))
+    def open_tab(path, server=server):
+        tabs.append(Tab(context, server.link(path)))
         return tabs[-1]
 
     yield open_tab

@@ -1,6 +1,7 @@
 """A dashboard in a process of its own, and a headless Chromium to use it. The benchmark shares these."""
 
 import io
+import re
 import socket
 import subprocess
 import sys
@@ -12,10 +13,13 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from gridkin.core.pictures import channels
 from gridkin.history.recording import record_to_file
+from gridkin.models import parse_model
 from gridkin.scenario.resolving import resolve
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+COLOURS = channels([kind.colour for kind in parse_model({"model": "dilemma", "generations": 0}).presentation.kinds])
 PATIENCE = 90  # seconds: the first use of a model compiles its kernels
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -23,6 +27,11 @@ expect.set_options(timeout=1000 * PATIENCE)
 class Server(NamedTuple):
     url: str
     process: subprocess.Popen
+    token: str = ""
+
+    def link(self, path):
+        """As the command prints it."""
+        return f"{self.url}/{path}" + (f"{'&' if '?' in path else '?'}token={self.token}" if self.token else "")
 
 
 def record(path, **keys):
@@ -38,7 +47,7 @@ def free_port():
 
 @contextmanager
 def listening(command, port, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+    with subprocess.Popen(command, **{"stdout": subprocess.DEVNULL} | options) as process:
         try:
             deadline = time.monotonic() + PATIENCE
             while True:
@@ -53,9 +62,12 @@ def listening(command, port, **options):
             process.terminate()
 
 
+@contextmanager
 def serving(*words, module="gridkin", port_option="--port", **options):
-    port = free_port()
-    return listening([sys.executable, "-m", module, *map(str, words), port_option, str(port)], port, **options)
+    command = [sys.executable, "-m", module, *map(str, words), port_option, str(port := free_port())]
+    with listening(command, port, stdout=subprocess.PIPE, **options) as server:
+        link = next(line for line in server.process.stdout if line.startswith(b"The dashboard is at "))
+        yield server._replace(token=link.decode().strip().partition("token=")[2])
 
 
 @contextmanager
@@ -85,9 +97,38 @@ class Tab:
         self.labelled(label).press("Enter")
 
     def choose(self, label, option):
+        self.labelled(label).select_option(label=option)
+
+    def filter(self, label, option):
         """In one of Streamlit's lists."""
         self.page.get_by_role("combobox", name=label).click()
         self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+
+    def follow(self, name):
+        """A link in the page."""
+        self.page.locator("a.gk-link", has_text=name).click()
+
+    def go_to(self, page):
+        """By the bar at the top."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=page).click()
+
+    def unfold(self, title):
+        self.page.locator("summary").get_by_text(title, exact=True).click()
+
+    def download(self, name, within=None):
+        with self.page.expect_download() as download:
+            (within or self.page).get_by_role("button", name=name).last.click()
+        return download.value.path()
+
+    def shows(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def warns(self, text):
+        expect(self.page.get_by_role("alert").filter(has_text=text)).to_be_visible()
+
+    def has_address(self, pattern):
+        expect(self.page).to_have_url(re.compile(pattern))
 
     def at(self, generation):
         expect(self.player).to_have_attribute("data-generation", str(generation))
@@ -105,6 +146,14 @@ class Tab:
         self.page.mouse.down()
         self.page.mouse.move(*self.point(last, size))
         self.page.mouse.up()
+
+    def click_plotted(self, target, across=0.5):
+        """A point, a heatmap or a lattice of a figure."""
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        self.page.mouse.move(x := box["x"] + across * box["width"], y := box["y"] + box["height"] / 2, steps=3)
+        expect(self.page.locator(".gk-linked, .gk-snapshot:hover")).to_have_count(1)
+        self.page.mouse.click(x, y)
 
     def seen(self, size, side=0):
         """The colour on the screen at the middle of each cell."""

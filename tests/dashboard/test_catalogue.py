@@ -9,7 +9,8 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal
 from gridkin.dashboard import catalogue, catalogue_rows
 from gridkin.dashboard import catalogue_filters as filters
-from gridkin.dashboard.session import Dashboard, Session
+from gridkin.dashboard.replay import Replay
+from gridkin.dashboard.state import Dashboard
 from tests.dashboard.driving import record
 
 
@@ -22,7 +23,7 @@ def listed(dashboard, uploads=()):
 def test_it_lists_loose_cubes_and_the_runs_that_a_study_names(dashboard):
     table = listed(dashboard)
     sound = ["chaos.nc", "life.nc", "sweep/runs/high.nc", "sweep/runs/low.nc", "toys/voter.nc"]
-    assert sorted(filters.partners(table, None)) == sound
+    assert sorted(run for run, _ in filters.search_runs(table, "", "")["runs"]) == sound
     assert table["problem"].dropna().index.tolist() == ["broken.nc", "linked.nc"]
     assert table.loc["broken.nc", ["outcome", "problem"]].tolist() == ["damaged", "the file is damaged or cut short"]
     assert table.loc["chaos.nc", ["payoff.T", "height", "generations"]].tolist() == [1.85, 40, 100]
@@ -32,6 +33,9 @@ def test_it_lists_loose_cubes_and_the_runs_that_a_study_names(dashboard):
 def test_filters_combine(dashboard):
     table = listed(dashboard)
     assert len(filters.filtered(table, {"model": ["dilemma"], "study": []})) == 3
+    assert filters.choices_of(table["payoff.T"]) == ["1.2", "1.85", "1.9"]
+    wanted = {"study": ["sweep"], "model": [], "outcome": [], "payoff.T": (1.5, 2.0), "seed": [], "height": ["20"]}
+    assert filters.wanted_in(filters.address_of(wanted), table) == wanted
     assert filters.filtered(table, {"study": ["sweep"], "payoff.T": (1.5, 2)}).index.tolist() == ["sweep/runs/high.nc"]
 
 
@@ -51,7 +55,19 @@ def test_a_costly_outcome_comes_from_a_summary_of_the_same_run(tmp_path, monkeyp
     shutil.copy(tmp_path / "a.summary.nc", tmp_path / "measures.nc")
     assert listed(dashboard)["outcome"].to_dict() == {"a.nc": "extinction"}
     record(tmp_path / "a.nc", **keys, seed=1)
-    assert listed(dashboard)["outcome"].isna().all()
+    assert listed(dashboard)["outcome"].to_dict() == {"a.nc": "extinction"}  # its populations show that much
+    record(tmp_path / "a.nc", model="dilemma", generations=9)
+    assert listed(dashboard)["outcome"].to_dict() == {"a.nc": "unknown"}
+
+
+def test_a_key_that_a_study_holds_fixed_can_be_filtered_by(tmp_path, cli):
+    (tmp_path / "s.yaml").write_text(
+        "scenario: {model: dilemma, size: 9, generations: 2, payoff: {T: 7/4}}\nvary: {self_interaction: [true, false]}"
+    )
+    cli("reproduce", "s.yaml", cwd=tmp_path)
+    table = listed(Dashboard(tmp_path / "results"))
+    assert len(filters.filtered(table, {"payoff.T": ["1.75"]})) == 2
+    assert len(filters.filtered(table, {"payoff.T": (1.7, 1.8), "self_interaction": ["false"]})) == 1
 
 
 def test_a_second_launch_opens_no_file_again(results, tmp_path, monkeypatch):
@@ -63,20 +79,19 @@ def test_a_second_launch_opens_no_file_again(results, tmp_path, monkeypatch):
 
 
 def test_an_upload_is_listed_only_for_its_sender(dashboard, results):
-    sender = Session(dashboard)
-    name = sender.upload_cube("../../sent é.nc", (results / "life.nc").read_bytes())
-    assert listed(dashboard, sender.uploads).loc[name, "title"] == "sent é.nc"
-    assert name not in listed(dashboard, Session(dashboard).uploads).index
+    name = dashboard.folder.receive("../../sent é.nc", (results / "life.nc").read_bytes())
+    assert listed(dashboard, [name]).loc[name, "title"] == "sent é.nc"
+    assert name not in listed(dashboard).index
 
 
 def test_uploads_are_checked_and_limited(dashboard, results, monkeypatch):
-    sender, content = Session(dashboard), (results / "chaos.nc").read_bytes()
+    folder, content = dashboard.folder, (results / "chaos.nc").read_bytes()
     with pytest.raises(Refusal, match=r"^notes\.nc: not a netCDF4 file$"):
-        sender.upload_cube("notes.nc", b"notes")
+        Replay(folder, folder.receive("notes.nc", b"notes"))
     monkeypatch.setattr(limits, "UPLOADS_KEPT", 1)
-    older, newer = sender.upload_cube("a.nc", content), sender.upload_cube("a.nc", content)
-    assert (bool(dashboard.folder.version_of(older)), bool(dashboard.folder.version_of(newer))) == (False, True)
+    older, newer = folder.receive("a.nc", content), folder.receive("a.nc", content)
+    assert (bool(folder.version_of(older)), bool(folder.version_of(newer))) == (False, True)
     for limit, message in (("REPLAY_CELLS", "40 x 40 is past"), ("UPLOAD_MEGABYTES", "limit of 0 MB")):
         monkeypatch.setattr(limits, limit, 0)
         with pytest.raises(Refusal, match=message):
-            sender.upload_cube("a.nc", content)
+            Replay(folder, folder.receive("a.nc", content))

@@ -31,6 +31,9 @@ UPLOAD_MEGABYTES = 200
 UPLOADS_KEPT = 20
 PAINTED_CELLS = 100_000
 UNDO_STEPS = 100
+LABS_KEPT = 300
+REPLAYS_KEPT = 40
+DASHBOARD_MOVIE_FRAMES = 2000
 DOWNLOAD_BYTES = 2**28  # of a lab cube's frames before compression; past it, fewer are recorded
 
 

@@ -42,7 +42,9 @@ class Picture:
         return self.indices.shape[0], self.indices.shape[1]
 
     def part(self, region: tuple[slice, slice]) -> "Picture":
-        return Picture(np.ascontiguousarray(self.indices[region]), self.palette, self.legend)
+        """A small part is copied, so that keeping it does not keep the whole."""
+        indices = self.indices[region]
+        return self if indices.size == self.indices.size else Picture(indices.copy(), self.palette, self.legend)
 
     def counts(self) -> dict[str, int]:
         """How many cells have each colour of the legend."""

@@ -12,7 +12,7 @@ from gridkin.dashboard.lattice_images import image_of, legend_of
 from gridkin.dashboard.plotly_panels import Json, chart_panels
 from gridkin.dashboard.shown_run import ShownRun
 from gridkin.plots.chart import Link
-from gridkin.plots.painter import Colours, paint
+from gridkin.plots.painter import Colours, as_image, paint
 from gridkin.studies.findings import Findings
 from gridkin.studies.folders import FINDINGS, RUNS_TABLE
 
@@ -74,3 +74,12 @@ def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str
     with folder.cube(run) as cube:
         picture = paint(ShownRun.of(cube).timeline, cube.last if generation is None else generation, Colours(colouring))
     return {"source": image_of(picture)["source"], "legend": legend_of(picture)}
+
+
+def last_lattice(folder: Folder, run: str, side: int) -> tuple[Image.Image, int]:
+    """A picture of about `side` pixels, and its generation."""
+    with folder.cube(run) as cube:
+        picture = paint(ShownRun.of(cube).timeline, cube.last, Colours())
+    stride = -(-max(picture.size) // (2 * side))
+    picture = picture.part((slice(None, None, stride), slice(None, None, stride)))
+    return as_image(picture, -(-side // max(picture.size))).convert("RGB"), cube.last

@@ -27,13 +27,22 @@ def _recomputed(study: Path, run_id: str) -> Cube:
     return cube_in_memory(recipe)
 
 
+def checked_upload_name(filename: str, content: bytes) -> str:
+    """A name that can lead to no other folder."""
+    plain = PurePosixPath(filename.replace("\\", "/").replace("\0", "")).name.lstrip(".~")[-60:] or "upload"
+    if len(content) > limits.UPLOAD_MEGABYTES * 2**20:
+        raise Refusal(f"{plain}: it is past the limit of {limits.UPLOAD_MEGABYTES} MB for uploads")
+    return plain
+
+
 class Folder:
     """A file's *name* is its path from the root, with forward slashes. Messages show no other path."""
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._scratch = TemporaryDirectory(prefix="gridkin-")
-        self._uploads = Path(self._scratch.name).resolve()
+        self.private = Path(self._scratch.name).resolve()  # a folder that only this user can read
+        self._uploads = self.private / "uploads"
         self._kept: deque[Path] = deque()
 
     def locate(self, name: str) -> Path:
@@ -67,11 +76,8 @@ class Folder:
 
     def receive(self, filename: str, content: bytes) -> str:
         """Keep an upload, in place of the oldest if there are too many. Its name cannot be guessed."""
-        plain = PurePosixPath(filename.replace("\\", "/").replace("\0", "")).name.lstrip(".")[-60:] or "upload"
-        if len(content) > limits.UPLOAD_MEGABYTES * 2**20:
-            raise Refusal(f"{plain}: it is past the limit of {limits.UPLOAD_MEGABYTES} MB for uploads")
-        place = self._uploads / secrets.token_hex(8)
-        place.mkdir()
+        plain, place = checked_upload_name(filename, content), self._uploads / secrets.token_hex(8)
+        place.mkdir(parents=True)
         (place / plain).write_bytes(content)
         self._kept.append(place)
         if len(self._kept) > limits.UPLOADS_KEPT:

@@ -1,37 +1,32 @@
 """A model's typed keys as the fields of a form, and what is typed there as keys again."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from gridkin.core.errors import Refusal, blaming
+from gridkin.core import limits
+from gridkin.core.errors import Refusal, blaming, quoted
 from gridkin.core.keys import value_at, with_keys
-from gridkin.models import parse_model
+from gridkin.dashboard.plotly_panels import Json
+from gridkin.models import definitions
+from gridkin.models.keys import Scenario
 from gridkin.models.model import Model
-from gridkin.scenario.yamlfile import parse_yaml, to_yaml
+from gridkin.scenario.yamlfile import parse_value, to_yaml
 
+TABLE_FORMS: dict[str, dict[str, str]] = {
+    "Not set": {},
+    "A grid of state codes": {"table": "grid"},
+    "A grid with labels on top": {"labels": "top"},
+    "A grid with labels on the left": {"labels": "left"},
+    "A grid with labels on both": {"labels": "both"},
+    "A list of cells: y, x": {"table": "cells"},
+}
 # The lab has its own ways to set these: the slider, the brush and the upload.
 _HIDDEN = {"model", "generations", "record_every", "initial.file", "initial.cells", "initial.blocks"}
 _FILE_KEYS = {"initial.at", "initial.generation", "initial.table", "initial.labels"}
+_LABELS = {"initial.count": "starting count", "initial.generation": "generation of the cube"}
 _FEW = 20  # whole numbers up to here are chosen from a list
-
-
-class Option(NamedTuple):
-    key: str  # dotted
-    label: str
-    help: str
-    form: Literal["choice", "switch", "text"]
-    value: Any  # as its field shows it
-    choices: tuple[Any, ...] = ()
-
-    @property
-    def of_start(self) -> bool:
-        return self.key in ("size", "seed") or self.key.startswith("initial.")
-
-    @staticmethod
-    def name_of(choice: Any) -> str:
-        return "not set" if choice is None else str(choice).replace("_", " ")
 
 
 def _as_text(value: Any) -> str:
@@ -42,65 +37,110 @@ def _as_text(value: Any) -> str:
     return str(value)
 
 
-def _fields(schema: Mapping[str, Any], section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _properties(schema: Json, section: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
     for name, field in section["properties"].items():
         target = schema["$defs"][field["$ref"].rpartition("/")[2]] if "$ref" in field else {}
         if "properties" in target:
-            yield from _fields(schema, target, f"{prefix}{name}.")
+            yield from _properties(schema, target, f"{prefix}{name}.")
         else:
             yield f"{prefix}{name}", target | field
 
 
-def options_of(model: Model) -> dict[str, Option]:
-    schema, keys, options = model.definition.keys.model_json_schema(), model.scenario.dump(), {}
+def _field(key: str, schema: Json) -> Json:
+    """`choices` has the value and the name of each, if the key is not typed."""
+    label = _LABELS.get(key) or key.rpartition(".")[2].replace("_", " ")
+    first, *others = schema.get("anyOf", [schema])
+    values = first.get("enum", [])
+    if first.get("type") == "integer" and "minimum" in first and first.get("maximum", _FEW + 1) <= _FEW:
+        values = range(first["minimum"], first["maximum"] + 1)
+    choices = [(value, str(value).replace("_", " ")) for value in values]
+    if schema.get("type") == "boolean":
+        choices = [(True, "yes"), (False, "no")]
+    if choices and {"type": "null"} in others:
+        choices = [(None, "not set"), *choices]
+    return {
+        "key": key,
+        "label": label[0].upper() + label[1:],
+        "help": schema.get("description", ""),
+        "choices": choices,
+    }
+
+
+@cache
+def _fields(keys: type[Scenario], *, has_file: bool) -> dict[str, Json]:
+    schema, hidden = keys.model_json_schema(), _HIDDEN if has_file else _HIDDEN | _FILE_KEYS
+    return {key: _field(key, field) for key, field in _properties(schema, schema) if key not in hidden}
+
+
+def fields_of(model: Model) -> dict[str, Json]:
+    return _fields(model.definition.keys, has_file=model.scenario.initial.file is not None)
+
+
+@lru_cache(maxsize=64)
+def form_of(model: Model) -> Json:
+    """Its `layout` is the same for many scenarios, so the browser seldom has to build it again."""
+    fields, keys, layout = dict(fields_of(model)), model.scenario.dump(), model.presentation.lab_layout()
     if len(set(keys["size"])) == 1:
         keys["size"] = keys["size"][0]
-    hidden = _HIDDEN if model.scenario.initial.file else _HIDDEN | _FILE_KEYS
-    for key, field in _fields(schema, schema):
-        if key in hidden:
-            continue
-        value, label = value_at(keys, key), key.rpartition(".")[2].replace("_", " ")
-        label = "Starting count" if key == "initial.count" else label
-        option = Option(key, label[0].upper() + label[1:], field.get("description", ""), "text", _as_text(value))
-        first, *others = field.get("anyOf", [field])
-        choices = first.get("enum", ())
-        if first.get("type") == "integer" and "minimum" in first and first.get("maximum", _FEW + 1) <= _FEW:
-            choices = range(first["minimum"], first["maximum"] + 1)
-        if choices:
-            unset = [None] if {"type": "null"} in others else []
-            option = option._replace(form="choice", value=value, choices=(*unset, *choices))
-        elif field.get("type") == "boolean":
-            option = option._replace(form="switch", value=value)
-        options[key] = option
-    return options
-
-
-def with_option(keys: Mapping[str, Any], key: str, given: Any) -> dict[str, Any]:
-    """Checked keys, with one as its field gives it. A blank is the default.
-
-    The new value displaces keys of the start that it contradicts, as a count does a density.
-    """
-    with blaming(key):
-        value = parse_yaml(given) if isinstance(given, str) else given
-    changed = _without(with_keys(keys, {key: value}), ())
-    try:
-        return parse_model(changed).scenario.dump()
-    except Refusal:
-        # A single key is tried before a pair, and the later keys, which are the model's own, before the common ones.
-        rivals = [name for name in reversed(changed.get("initial", {})) if f"initial.{name}" != key]
-        if key == "size" or key.startswith("initial."):
-            for dropped in (*combinations(rivals, 1), *combinations(rivals, 2), *combinations(rivals, 3)):
-                with suppress(Refusal):
-                    return parse_model(_without(changed, dropped)).scenario.dump()
-        raise
-
-
-def _without(keys: Mapping[str, Any], start_keys: tuple[str, ...]) -> dict[str, Any]:
-    """Blank keys go too, so that they take their defaults."""
+    values = {key: value_at(keys, key) if f["choices"] else _as_text(value_at(keys, key)) for key, f in fields.items()}
+    matrix = None
+    if layout.matrix:
+        rows = [(heading, [fields.pop(key) for key in row]) for heading, row in layout.matrix.rows.items()]
+        matrix = {"title": layout.matrix.title, "columns": layout.matrix.columns, "rows": rows}
+    featured = [fields.pop(key) for key in layout.featured_keys if key in fields]
+    of_start = [fields.pop(key) for key in list(fields) if key in ("size", "seed") or key.startswith("initial.")]
     return {
-        name: _without({k: v for k, v in value.items() if name != "initial" or k not in start_keys}, ())
-        if isinstance(value, Mapping)
-        else value
-        for name, value in keys.items()
-        if value is not None
+        "model": model.scenario.model,
+        "values": values,
+        "layout": {
+            "models": [(name, definition.title) for name, definition in definitions().items()],
+            "experiments": [experiment.name for experiment in model.definition.experiments],
+            "matrix": matrix,
+            "featured": featured,
+            "rules": list(fields.values()),
+            "start": of_start,
+            "tableForms": list(TABLE_FORMS),
+            "uploadMegabytes": limits.UPLOAD_MEGABYTES,
+        },
     }
+
+
+def with_option(model: Model, key: str, given: Any) -> Json:
+    """The checked keys, with one as its field gives it. A blank is the default."""
+    if key not in fields_of(model):
+        raise Refusal(f"{quoted(key)} is not a field of the lab")
+    with blaming(key):
+        value = parse_value(given) if isinstance(given, str) else given
+    keys = _without_blanks(with_keys(model.scenario.dump(), {key: value}))
+    if key == "size":
+        return model.definition.parse(_recentred(keys, model)).scenario.dump()
+    # A key of the start displaces those that it contradicts, as a count does a density. One is tried before two, and
+    # the later keys, which are the model's own, before the common ones.
+    rivals = [name for name in reversed(keys["initial"]) if key.startswith("initial.") and f"initial.{name}" != key]
+    refusals = []
+    for dropped in (dropped for count in range(4) for dropped in combinations(rivals, count)):
+        initial = {name: value for name, value in keys["initial"].items() if name not in dropped}
+        try:
+            return model.definition.parse(keys | {"initial": initial}).scenario.dump()
+        except Refusal as error:
+            refusals.append(error)
+    raise next((error for error in refusals if str(error).startswith(key)), refusals[0])
+
+
+def _without_blanks(keys: Mapping[str, Any]) -> Json:
+    return {k: _without_blanks(v) if isinstance(v, Mapping) else v for k, v in keys.items() if v is not None}
+
+
+def _recentred(keys: Json, old: Model) -> Json:
+    """With a new size, whatever the start places keeps its distance from the middle."""
+    sized: Json = {key: keys[key] for key in ("model", "generations", "size") if key in keys}
+    size, initial = old.definition.parse(sized).scenario.size, keys["initial"]
+
+    def moved(placed: Json) -> Json:
+        at = [placed["at"][axis] + size[axis] // 2 - old.scenario.size[axis] // 2 for axis in (0, 1)]
+        if not all(0 <= at[axis] <= size[axis] - placed.get("size", (1, 1))[axis] for axis in (0, 1)):
+            raise Refusal(f"size: the cells of the start do not fit {size[0]} x {size[1]}")
+        return placed | {"at": at}
+
+    initial = initial | {name: list(map(moved, initial.get(name, []))) for name in ("cells", "blocks")}
+    return keys | {"initial": moved(initial) if "at" in initial else initial}

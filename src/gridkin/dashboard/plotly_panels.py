@@ -11,27 +11,45 @@ from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Position, Seri
 Json = dict[str, Any]
 Address = Callable[[Link], Json]  # the query that opens a link's run
 INK = "#010101"  # the style sheet swaps it for the theme's text colour
+RAMP_SCALE = [(index / 8, colour) for index, colour in enumerate(ramp(9))]
 
 
-def _text(value: Position) -> Position:
+def as_text(value: Position) -> Position:
     """plotly reads a few HTML tags in any text."""
     return html.escape(value, quote=False) if isinstance(value, str) else value
 
 
-def _axis(label: str, values: Sequence[Position] = (), log: bool = False) -> Json:
+def axis(label: str, values: Sequence[Position] = (), log: bool = False) -> Json:
     kind = "category" if any(isinstance(value, str) for value in values) else "log" if log else "linear"
-    return {"title": {"text": _text(label)}, "type": kind} | ({"dtick": 1} if kind == "log" else {})
+    return {"title": {"text": as_text(label)}, "type": kind, "hoverformat": ",.6~r"} | (
+        {"dtick": 1} if kind == "log" else {}
+    )
 
 
-def _traces(series: Series, colour: str, address: Address | None) -> Iterator[Json]:
-    x, mode = list(map(_text, series.x)), {"line": "lines", "points": "markers", "both": "lines+markers"}[series.style]
+def tooltip(x: str, y: str, z: str | None = None, *, title: str = "") -> Json:
+    """It names each quantity. The names go through `meta`, so that a `%{` in one is not read as a template."""
+    lines = ["%{meta[0]}: %{x}", "%{meta[1]}: %{y}", *(["%{meta[2]}: %{z:.4g}"] if z else [])]
+    template = "<br>".join(["<b>%{meta[3]}</b>", *lines] if title else lines)
+    return {"meta": [as_text(name or "") for name in (x, y, z, title)], "hovertemplate": f"{template}<extra></extra>"}
+
+
+def colour_bar(label: str) -> Json:
+    return {"colorbar": {"title": {"text": as_text(label), "side": "right"}, "thickness": 12, "outlinewidth": 0}}
+
+
+def _traces(plot: Plot, series: Series, colour: str, address: Address | None) -> Iterator[Json]:
+    x, mode = (
+        list(map(as_text, series.x)),
+        {"line": "lines", "points": "markers", "both": "lines+markers"}[series.style],
+    )
     trace: Json = {
         "x": x,
         "y": series.y,
-        "name": _text(series.label),
+        "name": as_text(series.label),
         "mode": mode if len(x) > 1 else "markers",
         "line": {"color": colour, "width": 2, "dash": "dash" if series.published else "solid"},
         "marker": {"color": colour, "size": 7, "symbol": "circle-open" if series.published else "circle"},
+        **tooltip(plot.x_label, plot.y_label, title=series.label),
     }
     if series.links and address:
         trace["customdata"] = list(map(address, series.links))
@@ -61,7 +79,7 @@ def plot_panel(plot: Plot, address: Address | None = None) -> Json:
     traces, legend, shapes = list[Json](), list[Json](), list[Json]()
     for series in plot.series:
         colour = series.colour or (INK if series.published else next(spare))
-        traces += _traces(series, colour, address)
+        traces += _traces(plot, series, colour, address)
         hollow = "ring" if series.style == "points" else "dash"
         legend.append({"label": series.label, "colour": colour, "shape": hollow if series.published else "square"})
     for mark in plot.marks:
@@ -69,10 +87,10 @@ def plot_panel(plot: Plot, address: Address | None = None) -> Json:
         shapes.append(_shape(mark, dash))
         key = {"colour": INK, "shape": dash} if mark.end is None else {"colour": "#8c8c8c55", "shape": "square"}
         legend.append({"label": mark.label, **key})
-    y_axis = _axis(plot.y_label, log=plot.log_y)
+    y_axis = axis(plot.y_label, log=plot.log_y)
     if plot.y_range and not plot.log_y:
         y_axis["range"] = plot.y_range
-    x_axis = _axis(plot.x_label, [x for series in plot.series for x in series.x], plot.log_x)
+    x_axis = axis(plot.x_label, [x for series in plot.series for x in series.x], plot.log_x)
     return {
         "title": plot.title,
         "data": traces,
@@ -82,19 +100,18 @@ def plot_panel(plot: Plot, address: Address | None = None) -> Json:
 
 
 def _heatmap_panel(heatmap: Heatmap, address: Address) -> Json:
-    colours = ramp(9)
     trace = {
         "type": "heatmap",
-        "x": list(map(_text, heatmap.x)),
-        "y": list(map(_text, heatmap.y)),
+        "x": list(map(as_text, heatmap.x)),
+        "y": list(map(as_text, heatmap.y)),
         "z": heatmap.values,
-        "name": "",
         "customdata": [list(map(address, row)) for row in heatmap.links],
-        "colorscale": [[index / (len(colours) - 1), colour] for index, colour in enumerate(colours)],
-        "colorbar": {"title": {"text": _text(heatmap.label), "side": "right"}, "thickness": 12, "outlinewidth": 0},
+        "colorscale": RAMP_SCALE,
+        **colour_bar(heatmap.label),
+        **tooltip(heatmap.x_label, heatmap.y_label, heatmap.label),
         **dict(zip(("zmin", "zmax"), heatmap.value_range or (), strict=False)),
     }
-    layout = {"xaxis": _axis(heatmap.x_label, heatmap.x), "yaxis": _axis(heatmap.y_label, heatmap.y)}
+    layout = {"xaxis": axis(heatmap.x_label, heatmap.x), "yaxis": axis(heatmap.y_label, heatmap.y)}
     return {"title": heatmap.title, "data": [trace], "layout": layout, "legend": []}
 
 

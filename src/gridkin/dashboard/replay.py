@@ -1,25 +1,29 @@
-"""The player of stored runs."""
+"""The player of stored runs. It goes on reading the file that it opened, even if that is replaced."""
 
-import re
 from collections.abc import Callable
 
 from gridkin.core.errors import Refusal
-from gridkin.dashboard.folder import FileVersion, Folder, title_of
-from gridkin.dashboard.player import Player, Query, Side
+from gridkin.dashboard.folder import Folder, title_of
+from gridkin.dashboard.player import Player, Scene, Side
 from gridkin.dashboard.plotly_panels import Json
 from gridkin.dashboard.shown_run import ShownRun
-from gridkin.history.control import control_of
-from gridkin.scenario.yamlfile import to_yaml
+from gridkin.history.control import CONTROL, control_of
+from gridkin.models.model import Model
+from gridkin.scenario.describing import parameters_of, scenario_in_force
 
-CONTROL = "control"  # in place of the second run's name
+
+def _differences(left: Model, right: Model) -> list[tuple[str, str, str]]:
+    """Each key that the two differ in, with its two values. Two models differ in little else than their names."""
+    ours, theirs = parameters_of(left), parameters_of(right)
+    keys = ["model"] if ours["model"] != theirs["model"] else [key for key in ours | theirs if key != "record_every"]
+    values = ((key, *(str(side.get(key, "not set")) for side in (ours, theirs))) for key in keys)
+    return [(key, mine, other) for key, mine, other in values if mine != other]
 
 
 class Replay(Player):
     def __init__(
         self, folder: Folder, run: str, beside: str | None = None, titled: Callable[[str], str] = title_of
     ) -> None:
-        self._folder, self._names = folder, (run, beside)
-        self._versions, self._look = self._present_versions(), dict[str, str]()
         self.cube = cube = folder.cube(run)
         sides = [Side(titled(run), ShownRun.of(cube), cube.last)]
         if beside == CONTROL:
@@ -29,38 +33,24 @@ class Replay(Player):
         elif beside:
             second = folder.cube(beside)
             sides.append(Side(titled(beside), ShownRun.of(second), second.last))
-        super().__init__(sides)
+        super().__init__(sides, max(side.end for side in sides))
 
-    def _present_versions(self) -> list[FileVersion]:
-        return [self._folder.version_of(name) for name in self._names if name]
-
-    def shows(self, run: str, beside: str | None) -> bool:
-        """False too once a file has been replaced. Until then, this goes on reading the one that it opened."""
-        return (run, beside) == self._names and self._versions == self._present_versions()
-
-    def frame(self, query: Query) -> Json:
-        frame = super().frame(query)
-        self._look = {"colouring": frame["colouring"], "genome": frame["genome"]}
-        return frame
-
-    @property
-    def address(self) -> dict[str, str]:
-        parts = {"run": self._names[0], "beside": self._names[1], "generation": str(self.generation), **self._look}
-        return {key: value for key, value in parts.items() if value}
-
-    def generation_at(self, text: str) -> int:
-        """The generation that an address gives: a number, or `last`. Anything else is the start."""
-        number = int(text) if re.fullmatch("[0-9]{1,18}", text) else 0
-        return self.cube.last if text == "last" else min(number, self.last)
-
-    @property
-    def scenario_text(self) -> str:
-        return to_yaml(self.cube.scenario.dump(), width=60)
-
-    @property
-    def about(self) -> str:
+    def heading(self) -> Json:
         cube, (height, width) = self.cube, self.cube.scenario.size
         recorded = "all" if len(cube.generations) > cube.last else f"{len(cube.generations):,}"
         facts = [cube.model.title, f"{height} × {width}", f"seed {cube.scenario.seed}"]
         facts.append(f"generations 0 to {cube.last:,}, {recorded} recorded")
-        return " · ".join([*facts, "edited by hand"] if cube.recipe.edits else facts)
+        control = cube.recipe.model_at(cube.last).presentation.control()
+        return {
+            "title": self.sides[0].title,
+            "about": " · ".join([*facts, "changed on the way"] if cube.recipe.edits else facts),
+            "control": control.title if control else None,
+            "last": cube.last,
+        }
+
+    def _frame(self, scene: Scene) -> Json:
+        own = [index for index, side in enumerate(scene.sides) if not side.is_control]
+        return super()._frame(scene) | {
+            "scenarios": [scenario_in_force(scene.sides[side].run.recipe, scene.generation_of(side)) for side in own],
+            "differences": _differences(scene.model(0), scene.model(1)) if len(own) > 1 else None,
+        }

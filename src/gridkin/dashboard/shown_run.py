@@ -4,25 +4,30 @@ Work is done a moment at a time, so that the browser can show progress, and can 
 """
 
 import time
-from typing import Any, Self
+from contextlib import suppress
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridkin.core import limits
 from gridkin.core.errors import blaming
 from gridkin.core.geometry import Counts, State
+from gridkin.core.pictures import Picture
 from gridkin.core.threads import Progress
 from gridkin.history.cube import Cube
 from gridkin.history.recipe import Recipe
 from gridkin.history.timeline import Timeline, first_difference, power_of_two_spacing
 from gridkin.models.model import Model
+from gridkin.plots.painter import Colours, paint
 
 _CHECKPOINT_BYTES = 2**26
 _POINTS = 3000  # at most, in a plot of populations
 _MOST_SAMPLES, _FEWEST_SAMPLES = 256, 16
 _SAMPLED_CELLS = 2**27  # measured in all, so large lattices get fewer samples
 _GENOMES = 512  # kept from each sample: the commonest
-_CHEAP_SECONDS = 2.0
+_ROW_CELLS = 512  # at most, in a heatmap of one row
+_CHEAP_SECONDS = 5.0
 
 
 class Unfinished(Exception):
@@ -60,12 +65,24 @@ def _evenly_spaced(last: int, count: int) -> list[int]:
     return [*range(0, last, power_of_two_spacing(last, count)), last]
 
 
-def _sample(model: Model, state: State) -> dict[str, Any]:
-    sample = model.measures.measure(state)
-    if (counts := sample.pop("genome_count", None)) is not None:
+class Sample(NamedTuple):
+    """What is measured in one lattice."""
+
+    values: dict[str, Any]  # of the model's own measures
+    genome_shares: dict[int, float]  # by state code, commonest first
+    cells_by_cluster_size: list[NDArray[np.float64]]  # for each kind: its shares in clusters of 1, 2-3, 4-7 ... cells
+
+
+def _sample(model: Model, state: State) -> Sample:
+    values, shares, by_size = model.measures.measure(state), {}, []
+    if (counts := values.pop("genome_count", None)) is not None:
         commonest = np.argsort(-counts, kind="stable")[:_GENOMES]
-        sample |= {"genome_code": sample["genome_code"][commonest], "genome_share": counts[commonest] / counts.sum()}
-    return sample
+        codes = values.pop("genome_code")[commonest].tolist()
+        shares = dict(zip(codes, (counts[commonest] / counts.sum()).tolist(), strict=True))
+    for sizes in model.measures.cluster_sizes(state, model.scenario.connectivity):
+        cells = np.bincount(np.frexp(sizes)[1] - 1, sizes, state.size.bit_length())
+        by_size.append(cells / (cells.sum() or np.nan))
+    return Sample(values, shares, by_size)
 
 
 class ShownRun:
@@ -73,7 +90,10 @@ class ShownRun:
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline, self.recipe = timeline, timeline.recipe
-        self.samples: dict[int, dict[str, Any]] = {}  # by generation
+        self._samples: dict[int, Sample] = {}  # by generation
+        self.painted_row: tuple[int, dict[int, Picture]] = 0, {}  # a row, and its picture by generation
+        self._row_colours = Colours()
+        self.row_stride = -(-self.recipe.scenario.size[1] // _ROW_CELLS)
         self._populations: dict[int, Counts] = {}  # of the generations that no cube has
         timeline.on_tallies = self._note_populations
 
@@ -87,7 +107,7 @@ class ShownRun:
     def continued(self, recipe: Recipe) -> Self:
         """The run of an edited recipe. It takes over what is known of the generations that the two share."""
         other, end = type(self)(self.timeline.continued(recipe)), first_difference(self.recipe, recipe)
-        other.samples = {g: sample for g, sample in self.samples.copy().items() if g < end}
+        other._samples = {g: sample for g, sample in self._samples.copy().items() if g < end}
         other._populations = {g: row for g, row in self._populations.copy().items() if g < end}
         return other
 
@@ -123,10 +143,28 @@ class ShownRun:
         recorded = cube.generations[_evenly_spaced(len(cube.generations) - 1, count)].tolist()
         return sorted({*(g for g in recorded if g <= last_stored), *(g for g in even if g > last_stored), last})
 
+    def samples_in_order(self) -> dict[int, Sample]:
+        return dict(sorted(self._samples.copy().items(), key=lambda item: item[0]))
+
+    def paint_row(self, row: int, colours: Colours, last: int, seconds: float) -> bool:
+        """Fill `painted_row` for a moment. Returns whether it is complete up to `last`."""
+        wanted, (old_row, known) = self._generations_to_sample(last), self.painted_row
+        pictures = {g: known[g] for g in wanted if g in known} if (old_row, self._row_colours) == (row, colours) else {}
+        deadline, progress = time.monotonic() + seconds, time_limit(seconds)
+        with suppress(Unfinished):
+            for generation in (g for g in wanted if g not in pictures):
+                picture = paint(self.timeline, generation, colours, progress)
+                pictures[generation] = picture.part((slice(row, row + 1), slice(None, None, self.row_stride)))
+                if time.monotonic() > deadline:
+                    break
+        self.painted_row, self._row_colours = (row, pictures), colours
+        return len(pictures) == len(wanted)
+
     def measure_samples(self, last: int, seconds: float) -> bool:
-        """Fill `samples` for a moment, coarsely at first. Returns whether they are complete up to `last`."""
-        wanted = self._generations_to_sample(last)
-        self.samples = samples = {g: self.samples[g] for g in set(wanted) & self.samples.keys()}
+        """Measure samples for a moment, coarsely at first. Returns whether they are complete up to `last`."""
+        wanted, samples = self._generations_to_sample(last), self._samples
+        for generation in samples.copy().keys() - wanted:  # in place, since another thread may be measuring too
+            samples.pop(generation, None)
         deadline, progress = time.monotonic() + seconds, time_limit(seconds)
         # The ends, then every 128th, every 64th, and so on.
         order = sorted(range(len(wanted) - 1), key=lambda index: -(index & -index or len(wanted)))

@@ -74,6 +74,11 @@ class Timeline:
             self._keep_as_latest(generation, state)
             return state
 
+    def forget(self) -> None:
+        """Give up the checkpoints."""
+        with self._lock:
+            self._spaced, self._latest, self._simulation = {}, OrderedDict(), None
+
     def _nearest(self, generation: int) -> tuple[int, Callable[[], State]]:
         """The latest generation up to this one whose lattice is at hand, and how to get that lattice."""
         if generation in self._latest:

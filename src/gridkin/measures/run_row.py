@@ -15,13 +15,12 @@ def scenario_columns(scenario: Scenario) -> dict[str, Any]:
     return {"model": scenario.model, "height": height, "width": width, "generations": scenario.generations}
 
 
-def result_columns(cube: Cube, outcome: Outcome | None) -> dict[str, Any]:
+def result_columns(cube: Cube, outcome: Outcome) -> dict[str, Any]:
     """The columns that need no lattice."""
     measures = cube.model.measures
-    columns: dict[str, Any] = {measures.headline: float(measures.level(cube.populations_at(cube.last)[None])[0])}
-    if outcome is not None:
-        columns |= {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
-    return columns
+    level = float(measures.level(cube.populations_at(cube.last)[None])[0])
+    ending = {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
+    return {measures.headline: level, **ending}
 
 
 def measure_run(cube: Cube, outcome: Outcome, burn_in: int) -> dict[str, Any]:

@@ -75,9 +75,8 @@ def parse_yaml(text: str) -> Any:
 
 
 def parse_value(text: str) -> Any:
-    """One typed value. Text that YAML would read as nothing, such as `#50` or `---`, stays text."""
-    value = parse_yaml(text)
-    return text.strip() if value is None and text.strip() not in _NULLS else value
+    """One typed value. What starts with a sign of YAML's own, as `#50`, `---` or `!!!` do, stays text."""
+    return parse_yaml(text) if re.match(r"""\s*([\w[{'"~]|$)""", text) else text.strip()
 
 
 def _value(node: Node, path: tuple[str, ...], seen: Iterator[int], depth: int = 0) -> Any:
