@@ -56,6 +56,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 app = st.App(
     main,
     routes=[routes(DASHBOARD, HERE / "browser", BASE_PATH)],
-    middleware=[Middleware(Guard, hosts=HOSTS, token=TOKEN)],
+    middleware=[Middleware(Guard, hosts=HOSTS, token=TOKEN, base_path=BASE_PATH)],
     lifespan=lifespan,
 )

@@ -20,7 +20,7 @@ class Lab extends Player {
         button(label, () => this.act(kind), label),
         { title },
       );
-    this.tools.actions.append(
+    this.tools.actions.prepend(
       action("undo", "Undo", "Take back the last stroke or change"),
       action("reset", "Reset", "The same start, with nothing painted"),
       action("reseed", "Reseed", "A new random start, and new luck after it"),

@@ -43,7 +43,7 @@ export class Player {
     const cancel = button("Cancel", () => this.transport.go(this.frame?.generation ?? 0), "Cancel");
     this.status = element("div.status", { role: "status", hidden: true }, this.doing, this.progress, cancel);
     this.shelf = element("div.shelf", {}, this.status);
-    this.tools.node.append(savingMenu(this));
+    this.tools.actions.append(savingMenu(this));
     const controls = element("div.controls", {}, this.transport.node, this.tools.node);
     const body = element("div.body", {}, this.shelf, this.panels.aside);
     this.node = element("div.player", {}, controls, this.problem.node, body, ...this.panels.below);

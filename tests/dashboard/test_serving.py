@@ -47,6 +47,8 @@ def test_without_the_token_nothing_is_served(server):
         assert (
             status(stranger, "/gridkin/page/gallery", "POST") == status(stranger, "/_stcore/stream", **upgrade) == 403
         )
+        assert status(stranger, "/_stcore/health") == 200
+        assert status(stranger, "/a/_stcore/health") == status(stranger, "/", Host="localhost/_stcore/health#") == 403
     assert status(server, "/gridkin/page/gallery", "POST", Origin="http://127.0.0.1:1") == 403
 
 

@@ -7,7 +7,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -39,8 +39,9 @@ def _hostname(address: str) -> str | None:
 class Guard:
     """ASGI middleware. With no `token`, anyone who can reach the port gets in."""
 
-    def __init__(self, app: ASGIApp, hosts: Sequence[str], token: str | None) -> None:
+    def __init__(self, app: ASGIApp, hosts: Sequence[str], token: str | None, base_path: str = "") -> None:
         self._app, self._hosts, self._token = app, {host.lower() for host in hosts}, token
+        self._health = str(PurePosixPath("/", base_path, "_stcore/health"))  # it says only that the server is up
 
     def _is_token(self, given: str) -> bool:
         return secrets.compare_digest(given.strip().encode(errors="replace"), str(self._token).encode())
@@ -52,7 +53,7 @@ class Guard:
         # Another port of this machine may be another user's. A proxy may have replaced the host by ours.
         if origin and origin.partition("://")[2] != host and _hostname(origin) not in self._hosts - {*LOOPBACK}:
             return PlainTextResponse("A page of another site made this request; for a proxy, use --allow-host", 403)
-        if self._token is None or request.url.path.endswith("/_stcore/health"):
+        if self._token is None or request.scope["path"] == self._health:
             return None
         cookie = f"gridkin-{request.scope['server'][1]}"  # browsers share cookies between ports
         if request.scope["type"] == "http" and self._is_token(request.query_params.get("token", "")):
