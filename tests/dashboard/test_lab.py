@@ -12,7 +12,7 @@ from gridkin.core.errors import Refusal
 from gridkin.dashboard.lab import Change, Lab, Stroke
 from gridkin.dashboard.lab_board import Board
 from gridkin.dashboard.lab_form import fields_of, form_of
-from gridkin.dashboard.player import Query
+from gridkin.dashboard.scene import Query
 from gridkin.history.cube import Cube
 from gridkin.history.simulation import Simulation
 from gridkin.history.verification import verify_cube

@@ -14,8 +14,8 @@ from gridkin.core.errors import Refusal
 from gridkin.core.pictures import Picture, channels
 from gridkin.dashboard import lattice_images, shown_run
 from gridkin.dashboard.folder import Folder
-from gridkin.dashboard.player import Query
 from gridkin.dashboard.replay import Replay
+from gridkin.dashboard.scene import Query
 from gridkin.dashboard.shown_run import ShownRun, Unfinished, time_limit
 from gridkin.history.control import CONTROL
 from tests.dashboard.driving import record

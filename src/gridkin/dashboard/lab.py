@@ -17,8 +17,9 @@ from gridkin.dashboard.folder import checked_upload_name
 from gridkin.dashboard.lab_board import Board, cube_of
 from gridkin.dashboard.lab_form import TABLE_FORMS, form_of
 from gridkin.dashboard.lattice_images import colours_of
-from gridkin.dashboard.player import Player, Query, Scene, Side
+from gridkin.dashboard.player import Player
 from gridkin.dashboard.plotly_panels import Json
+from gridkin.dashboard.scene import Query, Scene, Side
 from gridkin.dashboard.shown_run import ShownRun, Unfinished
 from gridkin.history.control import control_of
 from gridkin.history.cube import Cube

@@ -1,49 +1,24 @@
 """What one browser tab is watching: one or two runs on one slider."""
 
 import io
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal
 
-import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
-from gridkin.core.geometry import Cell, State, census
 from gridkin.core.keys import Section
 from gridkin.core.numbers import Natural, Positive
-from gridkin.core.threads import Progress
 from gridkin.dashboard import heatmaps, lattice_images, run_plots
 from gridkin.dashboard.plotly_panels import Json
-from gridkin.dashboard.shown_run import ShownRun, time_limit
-from gridkin.models.model import Model
+from gridkin.dashboard.scene import Query, Scene, Side
 from gridkin.plots.movies import every, write_frame, write_movie
-from gridkin.plots.painter import Colours, Subject, picking_colouring
+from gridkin.plots.painter import picking_colouring
 from gridkin.scenario.describing import changing_rule
 
-_SECONDS_AN_ANSWER = 0.25  # of recomputing; then the browser is told the progress
 _SECONDS_OF_MEASURING = 0.15  # for each request for plots
-Share = Annotated[float, Field(ge=0, le=1)]
-
-
-class Place(NamedTuple):
-    side: int
-    y: int
-    x: int
-
-
-class Query(BaseModel):
-    """What the browser is looking at."""
-
-    revision: int = 0
-    generation: int = 0
-    colouring: str | None = None
-    genome: str = ""
-    windows: list[tuple[Share, Share, Share, Share]] = []  # of each lattice in sight: top, left, height and width
-    cell: Place | None = None  # the chosen one
-    pointer: Place | None = None  # the one under the pointer
 
 
 class MovieQuery(Query):
@@ -56,91 +31,6 @@ class _MovieRange(Section):
     start: Natural = Field(alias="from")
     to: Natural
     stride: Positive = 1
-
-
-class Side(NamedTuple):
-    """One of the runs on show."""
-
-    title: str
-    run: ShownRun
-    end: int  # its last generation; the slider may go on for the other side
-    is_control: bool = False
-
-
-class Scene:
-    """A query, made to fit the runs on show. Its methods raise `Unfinished` when they need more time."""
-
-    def __init__(self, sides: list[Side], generation: int, query: Query, usual_genome: str = "") -> None:
-        self.sides, self.query = sides, query
-        self.generation = min(max(generation, 0), max(side.end for side in sides))
-        self.progress: Progress = time_limit(_SECONDS_AN_ANSWER)
-        self.colourings = sides[0].run.recipe.model.presentation.colourings()
-        for side in sides[1:]:
-            others = side.run.recipe.model.presentation.colourings()
-            self.colourings |= {name: one for name, one in others.items() if name not in self.colourings}
-        self.colouring = query.colouring if query.colouring in self.colourings else next(iter(self.colourings))
-        self.genome, self.genome_problem = self._checked_genome(query.genome.strip(), usual_genome)
-
-    def _checked_genome(self, typed: str, usual: str) -> tuple[str, str | None]:
-        """A wrong genome gives way to the usual or the commonest one, so that it never stops the picture."""
-        side = next((side for side in range(len(self.sides)) if picking_colouring(self.model(side))), None)
-        if side is None:
-            return "", None
-        codes, problem = self.model(side).codes, None
-        if typed:
-            try:
-                return codes.name_of(codes.code_of(typed)), None
-            except ValueError as error:
-                problem = str(error)
-        if usual or not self.colourings[self.colouring].needs_pick:
-            return usual, problem
-        present, counts = census(self.state(side))
-        return codes.name_of(int(present[counts.argmax()])) if len(present) else "", problem
-
-    def generation_of(self, side: int) -> int:
-        return min(self.generation, self.sides[side].end)
-
-    def model(self, side: int) -> Model:
-        """With the parameters that make the next generation."""
-        return self.sides[side].run.recipe.model_at(self.generation_of(side))
-
-    def state(self, side: int) -> State:
-        return self.sides[side].run.timeline.frame(self.generation_of(side), self.progress)
-
-    def cell_at(self, place: Place | None) -> Cell | None:
-        """None unless it is on a lattice."""
-        if place is None or min(place) < 0 or place.side >= len(self.sides):
-            return None
-        return (place.y, place.x) if np.less(place[1:], self.model(place.side).scenario.size).all() else None
-
-    def colours(self, side: int) -> Colours:
-        if self.genome and self.colourings[self.colouring].needs_pick and not self.sides[side].is_control:
-            with suppress(ValueError):  # the other run may have no such genome
-                return Colours(self.colouring, self.model(side).codes.code_of(self.genome))
-        return Colours(self.colouring)
-
-    def region(self, side: int, margin: int = 0) -> tuple[slice, slice]:
-        """The cells whose middles are in sight, and `margin` more on each side."""
-        top, left, height, width = self.query.windows[side] if side < len(self.query.windows) else (0, 0, 1, 1)
-
-        def span(start: float, length: float, cells: int) -> slice:
-            first = min(round(start * cells), cells - 1)
-            return slice(max(first - margin, 0), max(first + 1, round((start + length) * cells)) + margin)
-
-        rows, columns = self.model(side).scenario.size
-        return span(top, height, rows), span(left, width, columns)
-
-    def subject(self, side: int) -> Subject:
-        title, run, end, is_control = self.sides[side]
-        return Subject(title, run.timeline, end, self.colours(side), is_control)
-
-    def subjects_in_sight(self, last: int) -> list[Subject]:
-        subjects = map(self.subject, range(len(self.sides)))
-        return [one._replace(region=self.region(side), last=min(one.last, last)) for side, one in enumerate(subjects)]
-
-    def names(self) -> list[str]:
-        """A short one for each side, for legends."""
-        return [""] if len(self.sides) == 1 else ["First", "Second"]
 
 
 class Player:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.folder import Folder, title_of
-from gridkin.dashboard.player import Player, Scene, Side
+from gridkin.dashboard.player import Player
 from gridkin.dashboard.plotly_panels import Json
+from gridkin.dashboard.scene import Scene, Side
 from gridkin.dashboard.shown_run import ShownRun
 from gridkin.history.control import CONTROL, control_of
 from gridkin.models.model import Model

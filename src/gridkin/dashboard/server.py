@@ -25,9 +25,10 @@ from gridkin.dashboard.figures import chart_of, snapshot_of
 from gridkin.dashboard.gallery import gallery, thumbnail
 from gridkin.dashboard.lab import Change, Lab
 from gridkin.dashboard.lab_board import Board
-from gridkin.dashboard.player import MovieQuery, Query
+from gridkin.dashboard.player import MovieQuery
 from gridkin.dashboard.plotly_panels import Json
 from gridkin.dashboard.replay import Replay
+from gridkin.dashboard.scene import Query
 from gridkin.dashboard.shown_run import Unfinished
 from gridkin.dashboard.state import Dashboard, Expired
 
