@@ -2,6 +2,12 @@
 
 export const readAddress = () => Object.fromEntries(new URLSearchParams(location.search));
 
+/** A value that this tab keeps through a change of page, and through a reload. */
+export const remembered = (name) => ({
+  get: () => JSON.parse(sessionStorage.getItem(`gridkin ${name}`)),
+  set: (value) => sessionStorage.setItem(`gridkin ${name}`, JSON.stringify(value)),
+});
+
 /** Blank parts are left out. */
 export function addressOf(page, parts = {}) {
   const query = String(new URLSearchParams(Object.entries(parts).filter(([, value]) => value || value === 0)));

@@ -58,7 +58,8 @@ export class Form {
     this.lab = lab;
     this.options = [];
     this.fields = element("div.fields");
-    this.node = element("aside.form", { ariaLabel: "Options" }, this.fields);
+    this.notice = new Problem();
+    this.node = element("aside.form", { ariaLabel: "Options" }, this.notice.node, this.fields);
     this.uploadProblem = new Problem();
     this.open = new Set(); // the titles of the groups that are unfolded
   }
@@ -70,6 +71,13 @@ export class Form {
   clearProblems() {
     this.options.forEach((option) => option.clearProblem());
     this.uploadProblem.show(null);
+  }
+
+  /** The board took a change. A drag of the brush comes in many parts, of which only the first has a notice. */
+  changed(kind, notice) {
+    this.clearProblems();
+    if (notice || kind !== "paint") this.notice.show(notice);
+    if (kind !== "file" && this.file) [this.file, this.tableForm.selectedIndex] = [null, 0];
   }
 
   show({ form: { layout, model, values }, experiment }) {
@@ -122,27 +130,25 @@ export class Form {
     return element("div.matrix", {}, table, problem.node);
   }
 
+  /** The last file is kept until the next change, so that it can be read again as another form of table. */
   upload({ tableForms, uploadMegabytes }) {
-    const form = element(
-      "select",
-      { ariaLabel: "A table holds" },
-      ...tableForms.map((name) => element("option", {}, name)),
-    );
+    const options = tableForms.map((name) => element("option", {}, name));
+    const form = (this.tableForm ??= element("select", { ariaLabel: "A table holds" }, ...options));
     form.title = "Sets initial.table and initial.labels. Only a table that could be read in two ways needs it.";
-    form.value = this.tableForm ?? tableForms[0];
     const send = async () => {
       const { file } = this;
-      this.tableForm = form.value;
       if (!file) return;
       const upload = async () => ({ upload: { name: file.name, form: form.value, content: await inBase64(file) } });
       const tooLarge = `${file.name}: it is past the limit of ${uploadMegabytes} MB for uploads`;
       const refusal = file.size > uploadMegabytes * 2 ** 20 ? tooLarge : await this.lab.change("file", upload);
-      this.uploadProblem.show(refusal);
+      const advice = /initial\.(table|labels)/.test(refusal) ? ". Here, choose that under “A table holds”." : "";
+      this.uploadProblem.show(refusal && refusal + advice);
     };
     const chooser = element("input", { type: "file", ariaLabel: "Start file" });
     chooser.onclick = () => (chooser.value = ""); // so that the same file can be chosen again
     chooser.onchange = () => {
-      [this.file, form.value] = [chooser.files[0], tableForms[0]];
+      if (this.file) form.selectedIndex = 0; // that choice was for the last file
+      [this.file] = chooser.files;
       send();
     };
     form.onchange = send;

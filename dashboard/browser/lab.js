@@ -1,12 +1,12 @@
 // The Lab page. gridkin.dashboard.lab owns the board: every change goes there, one at a time, with its revision.
 
-import { readAddress } from "./address.js";
+import { readAddress, remembered } from "./address.js";
 import { Problem, button, element, fill, heading, saveFile } from "./dom.js";
 import { Form } from "./form.js";
 import { Player } from "./player.js";
 import { ask, component } from "./server.js";
 
-const OWN_BOARD = "gridkin board";
+const lastView = remembered("lab");
 const REPLACING = ["experiment", "model", "file"]; // these bring another board
 const STOPPING = [...REPLACING, "undo", "reset", "reseed"];
 
@@ -31,6 +31,7 @@ class Lab extends Player {
     root.classList.add("gk-lab");
     root.append(this.form.node, element("div.board", {}, this.heading, this.node));
     this.refuse(notice);
+    addEventListener("beforeunload", (event) => this.changing && event.preventDefault(), { signal });
     this.inOrder(() => this.refresh()); // nothing can be changed before the revision is known
   }
 
@@ -54,7 +55,7 @@ class Lab extends Player {
       if (!(refusal = answer.refusal)) {
         [this.revision, this.wanted] = [answer.revision, answer.generation];
         this.refuse(null);
-        this.form.clearProblems();
+        this.form.changed(kind, answer.notice);
         if (REPLACING.includes(kind)) this.tools.problem.show(null);
       }
       if (answer.views) this.accept(answer, choices);
@@ -91,6 +92,12 @@ class Lab extends Player {
     else this.refuse(refusal);
   }
 
+  publish() {
+    const parts = super.publish();
+    if (!this.transport.playing) lastView.set(parts);
+    return parts;
+  }
+
   showControls(frame) {
     super.showControls(frame);
     fill(this.heading, frame.heading, ({ title, about }) => [heading(title, about)]);
@@ -99,12 +106,12 @@ class Lab extends Player {
 }
 
 async function start(root, signal) {
-  const [address, own] = [readAddress(), sessionStorage.getItem(OWN_BOARD)];
-  const board = address.board ?? own;
-  const answer = await ask("page/lab", { board, is_own_board: board === own });
+  const address = location.search ? readAddress() : (lastView.get() ?? {});
+  const { board } = address;
+  const answer = await ask("page/lab", { board, is_own_board: Boolean(remembered(`board ${board}`).get()) });
   if (signal.aborted) return;
   if (answer.refusal) return root.append(new Problem(answer.refusal).node);
-  sessionStorage.setItem(OWN_BOARD, answer.token);
+  remembered(`board ${answer.token}`).set(true);
   new Lab(root, signal, address, answer);
 }
 

@@ -13,7 +13,9 @@ await loadPlotly();
 
 /** The numbers in a part of the address, or null unless it has `count` of them. */
 function numbers(text, count) {
-  const values = (text ?? "").split(",").map(parseFloat);
+  const values = String(text ?? "")
+    .split(",")
+    .map(parseFloat);
   return values.length === count && values.every(Number.isFinite) ? values : null;
 }
 
@@ -161,9 +163,10 @@ export class Player {
   accept(frame, asked) {
     [this.status.hidden, this.job, this.revision] = [true, null, frame.revision];
     if (JSON.stringify(asked) === JSON.stringify(this.choices)) {
-      const earlier = frame.genomeProblem && this.frame?.genome !== asked.genome && this.frame?.genome;
+      const wasMistyped = frame.genomeProblem && this.frame?.genome !== asked.genome; // else the board has changed
+      const earlier = wasMistyped && this.frame?.genome;
       this.choices = { colouring: frame.colouring, genome: earlier || frame.genome };
-      if (frame.genomeProblem) this.tools.problem.show(frame.genomeProblem);
+      if (wasMistyped) this.tools.problem.show(frame.genomeProblem);
       if (earlier) this.refresh();
     }
     this.showing = Promise.resolve(this.showing)

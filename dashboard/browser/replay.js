@@ -1,11 +1,11 @@
 // The Replay page: the runs that the address names, or else a list to choose one from.
 
-import { addressOf, navigate, readAddress } from "./address.js";
+import { addressOf, navigate, readAddress, remembered } from "./address.js";
 import { Problem, button, counted, element, fill, heading, link, menu } from "./dom.js";
 import { Player } from "./player.js";
 import { ask, coalesced, component } from "./server.js";
 
-const LAST_WATCHED = "gridkin replay";
+const lastWatched = remembered("replay");
 
 /** A field to search the runs' titles, and the first runs that it finds. */
 function runChooser(run, choose) {
@@ -53,7 +53,7 @@ class Replay extends Player {
   async openInLab() {
     const { token, refusal } = await this.ask("lab", { generation: this.present });
     if (refusal) return this.refuse(refusal);
-    sessionStorage.setItem("gridkin board", token);
+    remembered(`board ${token}`).set(true);
     navigate(addressOf("lab", { board: token }));
   }
 
@@ -77,28 +77,29 @@ class Replay extends Player {
 
   publish() {
     const parts = super.publish();
-    if (!this.transport.playing) sessionStorage.setItem(LAST_WATCHED, addressOf("replay", parts));
+    if (!this.transport.playing) lastWatched.set({ parts, title: this.frame.views[0].title });
     return parts;
   }
 }
 
 async function start(root, signal) {
-  if (!location.search && sessionStorage.getItem(LAST_WATCHED))
-    history.replaceState(history.state, "", sessionStorage.getItem(LAST_WATCHED));
   const address = readAddress();
   if (!address.run) {
     const chooser = runChooser("", (run) => navigate(addressOf("replay", { run })));
-    root.append(heading("Replay", "Choose a run here, in the table of runs, or by a click on a figure."), chooser.node);
+    const last = lastWatched.get();
+    root.append(
+      heading("Replay", "Choose a run here, in the table of runs, or by a click on a figure."),
+      last ? element("div", {}, link(addressOf("replay", last.parts), `Go on with ${last.title}`)) : "",
+      chooser.node,
+    );
     return chooser.find();
   }
   const waiting = root.appendChild(element("p.hint.waiting", {}, "Opening the run, or computing it from its seed…"));
   const answer = await ask("page/replay", { run: address.run, beside: address.beside });
   waiting.remove();
   if (signal.aborted) return;
-  if (answer.refusal) {
-    sessionStorage.removeItem(LAST_WATCHED);
+  if (answer.refusal)
     return root.append(new Problem(answer.refusal).node, element("p", {}, link("runs", "See all runs")));
-  }
   if (address.generation === "last") address.generation = String(answer.last);
   new Replay(root, signal, address, answer);
 }

@@ -184,6 +184,40 @@ def test_a_graded_genome_does_not_follow_to_another_experiment(visit):
     tab.counts("Alive: 50")
     tab.press("Step")
     expect(tab.at(1).page.get_by_role("alert")).to_have_count(0)
+    tab.press("Undo")
+    tab.shows(f"{LIFE}: Graded genes")
+    tab.enter("Chosen genome", "002200000")
+    tab.has_address("genome=g002200000")
+    tab.press("Undo")
+    tab.shows(f"{LIFE}: Two active genes")
+    expect(tab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_saved_run_says_when_its_later_edits_go_and_back_finds_the_earlier_board(visit):
+    tab = visit("lab").at(0)
+    tab.drag((3, 1), (3, 4), 30)
+    tab.press("Zoom in")
+    tab.has_address("zoom=2")
+    address = tab.page.url
+    tab.go_to("Replay")
+    tab.go_to("Lab")
+    expect(tab.page).to_have_url(address)
+
+    tab.page.goto(address.partition("lab?")[0] + "replay?run=.more/fork.nc&generation=20")
+    tab.at(20).press("Open in the lab")
+    tab.shows("Taken from generation 20")
+    tab.at(20).drag((3, 1), (3, 9), 40)
+    tab.warns("This replaced the edits after generation 20")
+    tab.press("Undo")
+    tab.enter("Generation", 50)
+    expect(tab.at(50).labelled("T")).to_have_value("1.3")
+
+    tab.page.go_back()
+    tab.at(20).page.go_back()
+    tab.counts("Lemming (cooperator): 4 ")
+    tab.press("Undo")
+    tab.counts("Lemming (cooperator): 0 ")
+    expect(tab.page).to_have_url(address)
 
 
 def test_the_lab_asks_what_an_ambiguous_table_holds(visit):
@@ -193,6 +227,11 @@ def test_the_lab_asks_what_an_ambiguous_table_holds(visit):
     tab.warns("a grid or a list of cells")
     tab.choose("A table holds", "A list of cells: y, x")
     tab.counts("Lemming (cooperator): 3 ")
+    tab.choose("Experiment", "One Lemming")
+    expect(tab.labelled("A table holds")).to_have_value("Not set")
+    tab.choose("A table holds", "A list of cells: y, x")
+    tab.press("Step back")
+    assert (gridkin.frame(tab.download("Download as a cube"), 0) == 1).sum() == 1
 
 
 def test_ten_tabs_have_ten_boards(visit):

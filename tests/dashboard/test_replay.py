@@ -68,6 +68,7 @@ def test_every_colouring_draws_and_every_cell_is_explained(dashboard, run, besid
 def test_the_shorter_of_two_runs_waits_at_its_end(dashboard):
     frame = answer(Replay(dashboard.folder, "life.nc", "chaos.nc").frame, generation=10**6)
     assert [view["generation"] for view in frame["views"]] == [60, 100]
+    assert [key for key, *_ in frame["differences"]] == ["model", "size", "boundary", "generations", "seed"]
 
 
 def test_the_plots_agree_with_the_summary_of_a_run_that_recorded_everything(dashboard):

@@ -103,6 +103,15 @@ def test_back_leads_from_two_runs_to_one_and_forward_again(visit):
     expect(titles).to_have_count(2)
 
 
+def test_back_leads_to_the_list_of_runs_which_offers_the_last_one(visit):
+    tab = visit("replay")
+    tab.press("chaos.nc")
+    tab.at(0).press("Step")
+    tab.at(1).page.go_back()
+    tab.follow("Go on with chaos.nc")
+    tab.at(1)
+
+
 def test_a_fork_shows_the_payoff_in_force_and_how_it_differs(visit):
     tab = visit("replay?run=.more/fork.nc&beside=chaos.nc&generation=39").at(39)
     fork, differences = tab.page.locator(".gk-scenarios pre").first, tab.page.locator(".gk-differences")

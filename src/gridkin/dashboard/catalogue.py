@@ -166,8 +166,12 @@ def _titles(study: str, table: pd.DataFrame) -> "pd.Series[str]":
     """The varied keys are the columns before `replicate`."""
     titles = pd.Series(study, table.index)
     for name in table.loc[:, :"replicate"] if "replicate" in table else ():
-        if table[name].nunique() > 1:
-            titles += ((" · " if name == "sweep" else f" · {name} ") + table[name].astype("string")).fillna("")
+        values = table[name]
+        if pd.api.types.is_float_dtype(values):
+            short = values.map("{:.5g}".format, na_action="ignore")
+            values = short if short.nunique() == values.nunique() else values
+        if values.nunique() > 1:
+            titles += ((" · " if name == "sweep" else f" · {name} ") + values.astype("string")).fillna("")
     return titles
 
 

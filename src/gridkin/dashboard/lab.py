@@ -60,6 +60,12 @@ def _sides_of(board: Board, known: list[ShownRun]) -> list[Side]:
     return sides
 
 
+def _edits_replaced(before: Board, after: Board) -> str | None:
+    if after.recipe is before.recipe or all(edit.generation <= after.generation for edit in before.recipe.edits):
+        return None
+    return f"This replaced the edits after generation {after.generation:,}. Undo brings them back."
+
+
 class Lab(Player):
     def __init__(self, board: Board | None = None, past: Cube | None = None) -> None:
         """`past` is the saved run that the board was taken from."""
@@ -70,7 +76,10 @@ class Lab(Player):
         super().__init__(_sides_of(self.board, [ShownRun.of(past)] if past else []), self.board.last)
 
     def copy(self) -> "Lab":
-        return Lab(self.board, self.sides[0].run.timeline.cube)
+        with self._lock:
+            other = Lab(self.board, self.sides[0].run.timeline.cube)
+            other._earlier, other._other_models = self._earlier.copy(), self._other_models.copy()
+        return other
 
     def _scene(self, query: Query) -> Scene:
         """A query from before the latest change gets the generation that the change led to."""
@@ -118,10 +127,11 @@ class Lab(Player):
             else:
                 self.board = before
             position = {"revision": self.revision, "generation": self.board.generation}
+            notice = {"notice": _edits_replaced(before, self.board) if change.kind in ("paint", "option") else None}
         try:
-            return self.frame(change.model_copy(update=position))
+            return self.frame(change.model_copy(update=position)) | notice
         except Unfinished:
-            return position
+            return position | notice
 
     def _show(self, board: Board, stroke: int) -> None:
         self.sides = _sides_of(board, [side.run for side in self.sides])

@@ -115,7 +115,9 @@ class Board:
         if recipe.start is not None:
             recipe = replace(recipe, start=GivenStart(recipe.start.lattice))  # it is no longer an open plane
             file = StartFile(cube_of(replace(recipe, edits=()), 0), is_whole_start=True)
-        source = f"Taken from generation {generation:,} of {title}. Left alone, it follows the same history."
+        source = (
+            f"Taken from generation {generation:,} of {title}, whose history it follows until you change something."
+        )
         return cls(recipe, generation, cube.last, source=source, file=file)
 
     @property

@@ -14,10 +14,12 @@ from gridkin.scenario.describing import parameters_of, scenario_in_force
 
 
 def _differences(left: Model, right: Model) -> list[tuple[str, str, str]]:
-    """Each key that the two differ in, with its two values. Two models differ in little else than their names."""
+    """Each key that the two differ in, with its two values. Of two models, only the keys that both have count."""
     ours, theirs = parameters_of(left), parameters_of(right)
-    keys = ["model"] if ours["model"] != theirs["model"] else [key for key in ours | theirs if key != "record_every"]
-    values = ((key, *(str(side.get(key, "not set")) for side in (ours, theirs))) for key in keys)
+    keys = [key for key in ours | theirs if ours["model"] == theirs["model"] or (key in ours and key in theirs)]
+    values = (
+        (key, *(str(side.get(key, "not set")) for side in (ours, theirs))) for key in keys if key != "record_every"
+    )
     return [(key, mine, other) for key, mine, other in values if mine != other]
 
 

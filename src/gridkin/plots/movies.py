@@ -87,7 +87,7 @@ def _generations(cube: Cube, start: int, stop: int, stride: int | None) -> Seque
 
 def every(start: int, stop: int, stride: int) -> range:
     if stop < start:
-        raise Refusal(f"generation: the range runs backwards, from {start} to {stop}")
+        raise Refusal(f"to: the range runs backwards, from {start} to {stop}")
     if stride < 1:
         raise Refusal(f"stride: should be 1 or more, not {stride}")
     return range(start, stop + 1, stride)

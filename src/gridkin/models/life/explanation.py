@@ -50,7 +50,7 @@ class _Step:
     def _reason(self, field: Cell) -> str:
         turn = self._arrived[field]
         count = sum(0 < self._arrived[at] < turn or self._left[at] > turn for at in self._near(field))
-        return f"at its turn that field had {_living(count)}, which its gene {count} likes"
+        return f"at its turn, {field} had {_living(count)}, which its gene {count} likes"
 
     def moves(self, cell: Cell) -> list[str]:
         left, arrived, sentences = self._left[cell], self._arrived[cell], []
