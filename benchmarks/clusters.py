@@ -12,6 +12,7 @@ import numpy as np
 import gridkin
 from benchmarks.kernels import FERMI, in_turn, seconds
 from gridkin.core.clusters import Clusters
+from gridkin.core.structure import Lattice
 
 RUNS: dict[str, dict[str, Any]] = {
     "`best`, 1024², 150 frames": {"model": "dilemma", "size": 1024, "generations": 150},
@@ -21,9 +22,9 @@ RUNS: dict[str, dict[str, Any]] = {
 }
 
 
-def _by_cc3d(field: Any, connectivity: int, periodic: bool) -> Clusters:
+def _by_cc3d(field: Any, lattice: Lattice) -> Clusters:
     labels, count = cc3d.connected_components(
-        field, connectivity=connectivity, periodic_boundary=periodic, return_N=True
+        field, connectivity=lattice.connectivity, periodic_boundary=lattice.periodic, return_N=True
     )
     values = np.zeros(count + 1, field.dtype)
     values[labels.ravel()] = field.ravel()

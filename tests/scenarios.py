@@ -3,15 +3,56 @@
 import itertools
 from typing import get_args
 
-from gridkin.models.games.keys import DilemmaScenario
+from gridkin.models.games.keys import Timing, Update
 
 SMALL = {"size": [11, 13], "generations": 12, "seed": 5}
-UPDATES, TIMINGS = (get_args(DilemmaScenario.model_fields[key].annotation) for key in ("update", "timing"))
-RULES = itertools.product(UPDATES, TIMINGS)
+UPDATES = get_args(Update)
+RULES = [
+    (update, timing)
+    for update, timing in itertools.product(UPDATES, get_args(Timing))
+    if update != "birth_death" or timing == "random_sequential"
+]
+LONERS = {
+    "model": "game",
+    "strategies": ["cooperator", "defector", "loner"],
+    "payoff": [[1, 0, 0.3], [1.5, 0, 0.3], [0.3, 0.3, 0.3]],
+}
+PUNISHMENT = {
+    "model": "public_goods",
+    "strategies": ["cooperator", "defector", "moralist", "immoralist"],
+    "r": 4.4,
+    "fine": 0.1,
+    "punishment_cost": 0.1,
+}
+NETWORKS = {
+    "ring": {"nodes": 40, "degree": 4},
+    "star": {"nodes": 40},
+    "complete": {"nodes": 20},
+    "random_regular": {"nodes": 40, "degree": 3},
+    "erdos_renyi": {"nodes": 40, "degree": 2.5},
+    "watts_strogatz": {"nodes": 40, "degree": 4, "rewiring": 0.3},
+    "barabasi_albert": {"nodes": 40, "degree": 4},
+    "honeycomb": {"size": 4},
+    "kagome": {"size": 4},
+}
 DILEMMA = SMALL | {"model": "dilemma", "payoff": {"T": 1.55}, "initial": {"cooperators": 0.7}}
 LIFE = SMALL | {"model": "life"}
 
-EVERY_KIND = {f"{update}-{timing}": DILEMMA | {"update": update, "timing": timing} for update, timing in RULES} | {
+EVERY_KIND = {
+    f"{update}-{timing}": DILEMMA
+    | {"update": update, "timing": timing}
+    | ({"selection": 0.5} if "death" in update else {})
+    for update, timing in RULES
+} | {
+    **{
+        kind: LONERS | {"network": {"kind": kind, **keys}, "generations": 12, "seed": 5}
+        for kind, keys in NETWORKS.items()
+    },
+    "loners-on-hexagons": SMALL | LONERS | {"size": [12, 13], "neighbourhood": "hexagonal", "mutation": 0.02},
+    "public-goods": SMALL | {"model": "public_goods", "r": 4},
+    "punishment-with-vacancies": SMALL
+    | PUNISHMENT
+    | {"radius": 2, "score": "mean", "initial": {"shares": dict.fromkeys(PUNISHMENT["strategies"], 0.2)}},
     "von-neumann-vacant": DILEMMA
     | {"neighbourhood": "von_neumann", "boundary": "periodic", "empty": "vacant", "self_interaction": False}
     | {"payoff": {"T": "4/3", "S": -0.1}, "initial": {"cooperators": 0.7, "defectors": 0.2}},

@@ -13,7 +13,7 @@ from gridkin.core.bundle import ROOT
 
 pytestmark = pytest.mark.slow
 UV = ROOT / ".tools/bin/uv"
-STORED = sorted((ROOT / "tests/history/format-1").glob("*.nc"))
+STORED = sorted(ROOT.glob("tests/history/format-*/*.nc"))
 ARM_LIBRARIES = Path("/usr/aarch64-linux-gnu")
 LEAN_ON_LIBRARIES = [
     "tests/dashboard/test_browser.py",

@@ -120,14 +120,15 @@ export class Form {
 
   matrix({ title, columns, rows }, key) {
     const problem = new Problem();
-    const cell = (field) => element("td", {}, element("label", {}, field.label, key(field, problem).input));
+    const cell = (field) => element("td", {}, element("label", {}, field.help ? field.label : "", key(field, problem).input));
     const row = (first, cells) => element("tr", {}, element("th", {}, first), ...cells);
     const head = row(
       title,
       columns.map((text) => element("th", {}, text)),
     );
     const table = element("table", {}, head, ...rows.map(([name, fields]) => row(name, fields.map(cell))));
-    return element("div.matrix", {}, table, problem.node);
+    table.style.minWidth = `${5 + 3 * columns.length}rem`;
+    return element("div.matrix", {}, element("div", {}, table), problem.node);
   }
 
   /** The last file is kept until the next change, so that it can be read again as another form of table. */

@@ -5,14 +5,15 @@ import { button, counted, element, fill, icon, legend, pause } from "./dom.js";
 const GRID_FROM = 7; // pixels a cell
 const FEWEST_CELLS = 6; // across, at the closest zoom
 const LOADED_BY = 2000; // milliseconds; a lattice that is out of sight loads nothing
+const DRAWING_GRAIN = 8; // points to a unit of a drawing, whose sites are no squares
 const DRAG_FROM = 4; // pixels
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-/** The cells after `from` on the straight line to `to`, since a quick drag skips some. */
-function line(from, to) {
-  const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
+/** The points after `from` on the straight line to `to`, `grain` to a unit, since a quick drag skips some. */
+function line(from, to, grain) {
+  const steps = grain * Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
   return Array.from({ length: steps }, (_, i) =>
-    from.map((at, axis) => Math.round(at + ((to[axis] - at) * (i + 1)) / steps)),
+    from.map((at, axis) => Math.round(grain * (at + ((to[axis] - at) * (i + 1)) / steps)) / grain),
   );
 }
 
@@ -75,7 +76,7 @@ export class Lattice {
   }
 
   showReadout(readout) {
-    this.readout.textContent = readout ? `Cell (${readout.place.slice(1).join(", ")}): ${readout.text}` : "";
+    this.readout.textContent = readout ? readout.text : "";
   }
 
   async show(view, picture) {
@@ -87,6 +88,7 @@ export class Lattice {
     const facts = [
       ...view.counts.map(([label, count]) => `${label}: ${counted(count)}`),
       view.rule && `rule ${view.rule}`,
+      view.about,
     ];
     fill(this.counts, facts, () =>
       facts.filter(Boolean).flatMap((fact, i) => [i ? " · " : "", element("span", {}, fact)]),
@@ -119,13 +121,15 @@ export class Lattice {
     const [height, width] = this.fit();
     Object.assign(this.field.style, { height: `${height}px`, width: `${width}px` });
     this.field.classList.toggle("gk-zoomed", this.player.zoom > 1);
+    this.field.classList.toggle("gk-drawn", image.drawn);
     const [y, x] = size.map((cells, axis) =>
       [0, this.window[2 + axis]].map((at) => (this.window[axis] + at) * cells - 0.5),
     );
-    const shapes = width / (x[1] - x[0]) >= GRID_FROM ? [this.grid(x, y)] : [];
+    const shapes = !image.drawn && width / (x[1] - x[0]) >= GRID_FROM ? [this.grid(x, y)] : [];
     if (this.player.chosen?.[0] === this.side) {
-      const [[, row, column], half] = [this.player.chosen, Math.max(0.5, (4 * (x[1] - x[0])) / width)];
-      const box = { type: "rect", x0: column - half, x1: column + half, y0: row - half, y1: row + half };
+      const [[, row, column], half] = [this.player.chosen, Math.max(image.drawn ? 0.7 : 0.5, (4 * (x[1] - x[0])) / width)];
+      const type = image.drawn ? "circle" : "rect";
+      const box = { type, x0: column - half, x1: column + half, y0: row - half, y1: row + half };
       shapes.push({ ...box, line: { color: "#000", width: 4 } }, { ...box, line: { color: "#fff", width: 2 } });
     }
     const place = { xref: "x", yref: "y", x: image.left - 0.5, y: image.top - 0.5, sizing: "stretch", layer: "below" };
@@ -159,14 +163,15 @@ export class Lattice {
     return [(clientY - box.top) / box.height, (clientX - box.left) / box.width];
   }
 
+  get grain() {
+    return this.view.image.drawn ? DRAWING_GRAIN : 1;
+  }
+
+  /** The cell under the pointer or, in a drawing, the point. The server knows which site is there. */
   cellAt(event) {
     return this.shareAt(event).map((share, axis) => {
-      const cells = this.view.size[axis];
-      return clamp(
-        Math.floor((this.window[axis] + clamp(share, 0, 0.9999) * this.window[2 + axis]) * cells),
-        0,
-        cells - 1,
-      );
+      const at = (this.window[axis] + clamp(share, 0, 0.9999) * this.window[2 + axis]) * this.view.size[axis];
+      return Math.round((at - 0.5) * this.grain) / this.grain + 0;
     });
   }
 
@@ -198,7 +203,7 @@ export class Lattice {
     field.onpointermove = (event) => {
       dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_FROM;
       const moved = (at, axis) => clamp(middle[axis] + (start[axis] - at) * this.window[2 + axis], 0, 1);
-      if (paint) paint(line(last, (last = this.cellAt(event))));
+      if (paint) paint(line(last, (last = this.cellAt(event)), this.grain));
       else if (dragged) player.look(player.zoom, this.shareAt(event).map(moved));
     };
     field.onpointerup = field.onpointercancel = (event) => {

@@ -28,7 +28,7 @@ export class Player {
     this.choices = { colouring: address.colouring, genome: address.genome ?? "" };
     this.zoom = Math.max(1, numbers(address.zoom, 1)?.[0] ?? 1);
     this.centre = numbers(address.centre, 2) ?? [0.5, 0.5]; // down and across, as shares of the lattice
-    const cell = numbers(address.cell, 2)?.map(Math.round);
+    const cell = numbers(address.cell, 2);
     this.chosen = cell ? [address.side === "second" ? 1 : 0, ...cell] : null; // [side, y, x]
     this.pointer = null;
     this.lattices = [];

@@ -7,19 +7,20 @@ import { coalesced } from "./server.js";
 const isDark = (colour) =>
   [0.3, 0.59, 0.11].reduce((sum, weight, i) => sum + weight * parseInt(colour.substr(1 + 2 * i, 2), 16), 0) < 135;
 
-function explanation({ cell, title, generation, sentences, caption, diagram }) {
+function explanation({ name, title, generation, sentences, caption, diagram }) {
   const fields = diagram.map(({ step, colour, text, marked }) => {
     const node = element(marked ? "span.marked" : "span", { title: text }, text);
     node.classList.toggle("gk-self", !step[0] && !step[1]);
     const style = {
-      gridArea: `${step[0] + 2} / ${step[1] + 2}`,
+      gridArea: `${step[0] + 2} / ${Math.floor(step[1]) + 2}`,
+      translate: step[1] % 1 ? "calc(50% + 1px)" : "",
       background: colour,
       color: isDark(colour) ? "#fff" : "#111",
     };
     Object.assign(node.style, style);
     return node;
   });
-  const place = element("small", {}, `Cell (${cell.join(", ")}) in generation ${counted(generation)}`);
+  const place = element("small", {}, `${name} in generation ${counted(generation)}`);
   return [
     fields.length ? element("figure", {}, element("div.diagram", {}, ...fields), element("small", {}, caption)) : "",
     element("div", {}, element("strong", {}, title), place, ...sentences.map((text) => element("p", {}, text))),
@@ -88,7 +89,7 @@ export class SidePanels {
 
   /** The user has chosen a cell, whose genome becomes the chosen one. */
   inspect() {
-    this.takesGenomeOf = String(this.player.chosen.slice(1));
+    this.takesGenome = true;
     this.explain();
     this.showHeatmaps();
   }
@@ -117,12 +118,13 @@ export class SidePanels {
     if (answer.remaining) return void this.explain();
     const hint = `${player.isLab ? "Choose Inspect, or right-click a cell," : "Click a cell"} to see what it is, and why.`;
     fill(this.inspector, answer, () =>
-      answer.cell ? explanation(answer) : [element("p.hint", {}, answer.refusal ?? hint)],
+      answer.name ? explanation(answer) : [element("p.hint", {}, answer.refusal ?? hint)],
     );
-    if (answer.cell && String(answer.cell) === this.takesGenomeOf) {
-      this.takesGenomeOf = null;
-      if (answer.genome) player.choose({ genome: answer.genome });
-    }
+    if (!answer.name || String(answer.place) !== String(player.chosen)) return;
+    if (this.takesGenome && answer.genome) player.choose({ genome: answer.genome });
+    this.takesGenome = false;
+    player.chosen = [answer.place[0], ...answer.centre.map((at) => Number(at.toFixed(2)))];
+    if (String(answer.place) !== String(player.chosen)) player.redraw();
   }
 
   async fetchPresent() {

@@ -117,6 +117,9 @@ def frame(cube: Stored, generation: int) -> xr.DataArray:
     """The lattice in any generation of a cube. One that was not recorded is recomputed."""
     with Cube(_origin(cube)) as opened:
         state = Timeline(opened, budget=0, threads=cores()).frame(generation)
+        network = opened.model.network
+    if network:
+        return xr.DataArray(state[0].copy(), {"node": network.names, "generation": generation}, "node", name="state")
     coordinates = {"y": np.arange(state.shape[0]), "x": np.arange(state.shape[1]), "generation": generation}
     return xr.DataArray(state.copy(), coordinates, ("y", "x"), name="state")
 

@@ -90,7 +90,8 @@ def test_every_field_reads_back_what_it_shows(model, experiment):
 @pytest.mark.parametrize("model", definitions())
 def test_every_key_of_a_model_has_a_field(model):
     fields = {key.partition(".")[0] for key in fields_of(Board.of_experiment(model).model)} | {"initial"}
-    assert set(definitions()[model].keys.model_fields) - fields == {"model", "generations", "record_every"}
+    unused = {key for key in Board.of_experiment(model).model.presentation.lab_layout().hidden_keys if "." not in key}
+    assert set(definitions()[model].keys.model_fields) - fields - unused == {"model", "generations", "record_every"}
 
 
 CHANGES = {
@@ -98,6 +99,19 @@ CHANGES = {
         *(("update", update) for update in UPDATES),
         *[("timing", "random_sequential"), ("payoff.T", "9/5"), ("boundary", "periodic"), ("empty", "vacant")],
         ("initial.cooperators", "0.7"),
+    ],
+    "game": [
+        *[("update", "death_birth"), ("update", "birth_death"), ("update", "best"), ("mutation", "0.01")],
+        *[
+            ("payoff.loner.loner", "0.4"),
+            ("score", "mean"),
+            ("network.kind", "barabasi_albert"),
+            ("network.kind", None),
+        ],
+    ],
+    "public_goods": [
+        *[("r", "4.5"), ("timing", "continuous"), ("neighbourhood", "hexagonal"), ("neighbourhood", "moore")],
+        *[("strategies", "[cooperator, defector, moralist]"), ("radius", 2)],
     ],
     "life": [
         *[("mutation", "1e-1"), ("mutation", ""), ("inheritance", "crossover"), ("rule", "23/36")],

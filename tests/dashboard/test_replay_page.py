@@ -171,7 +171,7 @@ def test_the_view_is_saved_as_a_picture_a_plot_and_a_movie(visit, results):
 
 def test_recomputing_shows_progress_and_can_be_cancelled(visit, results):
     """The cube is made by a rule that soon cycles, and then claims one that would take minutes."""
-    keys = {"size": 500, "payoff": {"T": 1.3}, "neighbourhood": "von_neumann"}
+    keys = {"size": 500, "payoff": {"T": 1.3}, "neighbourhood": "von_neumann", "noise": 100}
     record(results / ".slow.nc", model="dilemma", generations=10**5, record_every=10**5, **keys)
     with h5py.File(results / ".slow.nc", "r+") as file:
         file.attrs["scenario"] = file.attrs["scenario"].decode().replace("best", "fermi")

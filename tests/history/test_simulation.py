@@ -77,7 +77,7 @@ def test_a_settled_run_stops_costing_steps(name, monkeypatch):
 )
 def test_a_lattice_is_frozen_only_if_nothing_can_change(update, initial, payoff):
     keys = {"model": "dilemma", "size": 9, "generations": 1, "update": update, "timing": "random_sequential"}
-    model = resolve(keys | {"initial": initial, "payoff": payoff}).model
+    model = resolve(keys | {"selection": 0.5, "initial": initial, "payoff": payoff}).model
     assert not model.dynamics.stepper(model.dynamics.start(), 1).is_frozen()
     assert model.dynamics.stepper(np.ones((9, 9), np.uint8), 1).is_frozen()
 

@@ -24,7 +24,7 @@ from tests.scenarios import EVERY_KIND
 LONG = "model: dilemma\nsize: 300\nupdate: fermi\npayoff: {T: 1.3}\ngenerations: 10000000\nrecord_every: 7\n"
 
 
-@pytest.mark.parametrize("name", ["best-synchronous", "two-genes", "graded"])
+@pytest.mark.parametrize("name", ["best-synchronous", "two-genes", "graded", "public-goods", "barabasi_albert"])
 def test_files_equal_memory_pass_cf_and_open_in_ncdump(name, tmp_path, program):
     cube, summary = tmp_path / "cube.nc", tmp_path / "summary.nc"
     history = gridkin.simulate(EVERY_KIND[name])

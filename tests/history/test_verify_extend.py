@@ -8,9 +8,9 @@ import pytest
 import xarray as xr
 
 import gridkin
-from tests.scenarios import EVERY_KIND
+from tests.scenarios import EVERY_KIND, NETWORKS
 
-STORED = sorted((Path(__file__).parent / "format-1").glob("*.nc"))
+STORED = sorted(Path(__file__).parent.glob("format-*/*.nc"))
 KEYS = {"model": "dilemma", "size": 20, "generations": 20, "record_every": 5, "update": "fermi", "payoff": {"T": 1.3}}
 
 
@@ -28,7 +28,9 @@ def test_there_is_a_stored_cube_of_every_kind():
 def test_stored_cubes_open_and_verify_for_ever(path):
     """These files are never regenerated: they pin the format and every random stream."""
     assert gridkin.verify(path)
-    assert xr.load_dataset(path).state.dims == ("generation", "y", "x")
+    assert xr.load_dataset(path).state.dims == (
+        ("generation", "node") if path.stem in NETWORKS else ("generation", "y", "x")
+    )
     assert gridkin.summarize(path).sizes["generation"] > 1
 
 
@@ -78,7 +80,7 @@ def test_a_cube_saved_again_by_xarray_still_verifies(cube, tmp_path):
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [
-        ("format_version", 2, "format is 2, newer than 1"),
+        ("format_version", 3, "format is 3, newer than 2"),
         ("rules_version", 0, "version 0 of the dilemma rules.*fixed since"),
         ("rules_version", 99, "version 99 of the dilemma rules.*upgrade"),
     ],

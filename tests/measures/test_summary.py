@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,8 +14,8 @@ from gridkin.history.recipe import Edit, Recipe
 from gridkin.history.recording import record_in_memory
 from gridkin.measures import outcome, summary_reading
 from gridkin.scenario.resolving import resolve
-from tests.reference import dilemma, lattice, life
-from tests.scenarios import EVERY_KIND
+from tests.reference import games, lattice, life
+from tests.scenarios import EVERY_KIND, LONERS
 
 
 def of_model(model):
@@ -54,22 +55,59 @@ def test_large_clusters_are_counted_exactly_too():
     ]
 
 
+GAMES = [name for name, keys in EVERY_KIND.items() if keys["model"] in ("dilemma", "game", "public_goods")]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_fractions_payoffs_and_clusters_of_every_strategy(name):
+    history, model = gridkin.simulate(EVERY_KIND[name]), resolve(EVERY_KIND[name]).model
+    summary, near = gridkin.summarize(history), lattice.neighbours_of_sites(model)
+    for generation in (0, 2):
+        state, row = history.state.values[generation].ravel().tolist(), summary.sel(generation=generation)
+        scores = {site: games.score(model.scenario, near, state, site) for site, code in enumerate(state) if code}
+        assert row.mean_payoff.sel(player="all").item() == pytest.approx(sum(scores.values()) / len(scores))
+        table = gridkin.cluster_sizes(summary, generation=generation)
+        for code, strategy in enumerate(model.scenario.strategies, 1):
+            sites = [site for site in scores if state[site] == code]
+            mean = sum(scores[site] for site in sites) / len(sites) if sites else np.nan
+            assert row.mean_payoff.sel(player=strategy).item() == pytest.approx(mean, nan_ok=True)
+            if model.scenario.model != "dilemma" or code == 1:
+                assert row[f"{strategy}_fraction"] == len(sites) / len(scores)
+            sizes = Counter(map(len, nx.connected_components(nx.Graph(dict(enumerate(near))).subgraph(sites))))
+            assert dict(table[table["kind"] == strategy][["size", "count"]].values) == sizes
+
+
+@pytest.mark.parametrize(
+    ("keys", "outcome", "survivors"),
+    [
+        ({"generations": 3}, "none", "cooperator, defector, loner"),
+        ({"initial": {"shares": {"defector": 0.5, "loner": 0.5}}}, "fixation", "loner"),
+        ({"initial": {"background": "loner"}, "mutation": 1e-12}, "none", "loner"),
+        ({"initial": {"background": "empty"}}, "extinction", ""),
+    ],
+)
+def test_a_game_reports_who_survives(keys, outcome, survivors, tmp_path):
+    summary = gridkin.summarize(
+        gridkin.simulate(LONERS | {"size": 10, "generations": 200} | keys), output=tmp_path / "s.nc"
+    )
+    assert (summary.outcome, summary.survivors) == (outcome, survivors)
+
+
+def test_with_mutation_the_dilemma_has_no_final_outcome():
+    keys = {"model": "dilemma", "generations": 5, "initial": {"background": "defector"}}
+    assert gridkin.summarize(gridkin.simulate(keys)).outcome == "extinction"
+    assert gridkin.summarize(gridkin.simulate(keys | {"mutation": 1e-12})).outcome == "none"
+    assert (
+        gridkin.summarize(gridkin.extend(gridkin.simulate(keys), to=9, changes={"mutation": 1e-12})).outcome == "none"
+    )
+
+
 @of_model("dilemma")
-def test_payoffs_and_transitions(name):
-    keys = EVERY_KIND[name] | {"payoff": {"R": 3, "S": 1, "T": 4.5, "P": 2}}
-    whole, scenario = gridkin.simulate(keys).state.values, resolve(keys).scenario
-    summary = gridkin.summarize(gridkin.simulate(keys | {"record_every": 2}))
+def test_transitions(name):
+    whole = gridkin.simulate(EVERY_KIND[name]).state.values
+    summary = gridkin.summarize(gridkin.simulate(EVERY_KIND[name] | {"record_every": 2}))
     for generation in (2, 4):
         state, row = whole[generation], summary.sel(generation=generation)
-        for player, kinds in {"cooperator": [1], "defector": [2], "all": [1, 2]}.items():
-            scores = [
-                dilemma.score(scenario, state.tolist(), cell)
-                for cell in np.ndindex(state.shape)
-                if state[cell] in kinds
-            ]
-            assert row.mean_payoff.sel(player=player).item() == pytest.approx(
-                sum(scores) / len(scores) if scores else np.nan, nan_ok=True
-            )
         assert row.cooperator_fraction == (state == 1).sum() / (state != 0).sum()
         assert (
             row.transitions.sel(transition="cooperator_to_defector")

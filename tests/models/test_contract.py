@@ -48,12 +48,13 @@ def test_populations_count_the_frames(keys):
 
 @every_kind
 def test_every_colouring_paints_and_every_cell_is_explained(keys):
-    model, (before, state) = resolve(keys).model, gridkin.simulate(keys).state.values[1:3]
+    model = resolve(keys).model
+    before, state = gridkin.simulate(keys).state.values[1:3].reshape(2, *model.structure.shape)
     for colouring in model.presentation.colourings().values():
         picture = colouring.paint(View(state, before, int(state.max())))
         assert picture.rgb().shape == (*state.shape, 3)
         assert picture.legend
-    for cell in itertools.product((0, 4, state.shape[0] - 1), (0, 5, state.shape[1] - 1)):
+    for cell in itertools.product((0, len(state) // 3, len(state) - 1), (0, 5, state.shape[1] - 1)):
         assert model.presentation.explain(before, state, 2, cell).title
 
 

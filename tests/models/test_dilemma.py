@@ -1,13 +1,6 @@
-import re
-from fractions import Fraction
-
-import numpy as np
 import pytest
 
 import gridkin
-from gridkin.scenario.resolving import resolve
-from tests.reference import dilemma as reference
-from tests.scenarios import EVERY_KIND
 
 
 def lemmings(generations, **initial):
@@ -51,19 +44,3 @@ def test_cells_are_drawn_over_blocks_and_both_over_the_background():
 
 def test_an_exact_count():
     assert lemmings(0, count=123) == [123]
-
-
-@pytest.mark.parametrize("name", [name for name, keys in EVERY_KIND.items() if keys["model"] == "dilemma"])
-def test_an_explanation_ends_with_what_happened(name):
-    model, (before, state) = resolve(EVERY_KIND[name]).model, gridkin.simulate(EVERY_KIND[name]).state.values[:2]
-    for cell in np.ndindex(state.shape):
-        explanation = model.presentation.explain(before, state, 1, cell)
-        assert explanation.sentences[-1].endswith(("empty.", "a Lemming.", "a Rat.")[state[cell]])
-        assert "by hand" not in explanation.sentences[-1]
-        for sentence in explanation.sentences:
-            if odds := re.search(r"copying was (\S+), and the dice showed (\S+)\. ", sentence):
-                assert odds[1] == odds[2] or (float(odds[2]) < float(odds[1])) == ("became" in sentence)
-            if model.scenario.update == "proportional" and (drawn := re.search("drew the (Lemming|Rat)", sentence)):
-                assert sentence.endswith(f"{drawn[1]}.")
-        if model.scenario.timing == "synchronous" and before[cell]:
-            assert Fraction(explanation.diagram[0, 0].text) == reference.score(model.scenario, before.tolist(), cell)

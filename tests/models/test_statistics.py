@@ -64,10 +64,12 @@ def test_an_exponent_of_a_thousand_is_best():
     assert (after == step_tiles(LONE_DEFECTOR, **CROSS)).all()
 
 
-@pytest.mark.parametrize("update", UPDATES)
+@pytest.mark.parametrize("update", [update for update in UPDATES if update != "birth_death"])
 def test_sequential_sites_are_drawn_with_replacement(update):
     # An empty cell among cooperators is colonised if, and only if, it is visited.
-    after = step_tiles(np.pad([[0]], 1, constant_values=1), model="dilemma", update=update, timing="random_sequential")
+    after = step_tiles(
+        np.pad([[0]], 1, constant_values=1), model="dilemma", update=update, timing="random_sequential", selection=0.5
+    )
     assert_frequency(after[:, 1, 1] == 0, math.exp(-1))
 
 

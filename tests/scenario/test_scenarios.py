@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import gridkin
@@ -176,6 +176,7 @@ def test_every_spelling_of_a_rule_agrees(born, survive):
         max_leaves=9,
     )
 )
+@example({"x": {"x": ":0", "?y": "?"}})
 def test_yaml_round_trips_as_text(value):
     assert parse_yaml(yaml.safe_dump(value)) == parse_yaml(to_yaml(value)) == value
 

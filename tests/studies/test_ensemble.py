@@ -22,7 +22,7 @@ RUNS = Ensemble(
 
 
 def test_extinct_runs_count_in_a_mean_and_the_surviving_share_is_shown():
-    ((means, shares),) = default_chart(RUNS, ["T"], "level")[0].rows
+    ((means, shares),) = default_chart(RUNS, ["T"])[0].rows
     assert (means.series[0].x, means.series[0].y) == ([1.2, 1.9], pytest.approx([0.9, 0.15]))
     assert [link.run for link in means.series[0].links] == ["c.nc", "a.nc"]
     assert shares.series[0].y == [1, 0.5]

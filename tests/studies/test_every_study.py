@@ -13,7 +13,7 @@ SWAPPED = "birth and survival swapped"
 WRONG_RULES = {
     "conway": ["a cell counts itself as a neighbour"],
     "dilution": [SELF_PLAY],
-    "hauert-doebeli-2004": ["always the best"],
+    "hauert-doebeli-2004": ["always the best", TRANSPOSED],
     "hauert-szabo-2005": [TRANSPOSED],
     "huberman-glance-1993": ["the other timing"],
     "life-changing-rules": ["the schedule of rules ignored", "the last rule of a schedule ignored", "no mutation"],
@@ -23,6 +23,7 @@ WRONG_RULES = {
     "life-graded-genes": [SWAPPED],
     "life-start-density": [NEVER_MOVES, SWAPPED, "no death by crowding"],
     "life-two-genes": [COUNTS_ITSELF, NEVER_MOVES, SWAPPED],
+    "loners": ["the rows of the matrix as its columns", "loners get thrice as much"],
     "nowak-bonhoeffer-may-1994": [TRANSPOSED],
     "nowak-may-1992-fig1": [SELF_PLAY, NEIGHBOURS],
     "nowak-may-1992-fig2a": [SELF_PLAY, NEIGHBOURS],
@@ -31,8 +32,11 @@ WRONG_RULES = {
     "nowak-may-1992-variants": [SELF_PLAY],
     "nowak-may-clusters": [SELF_PLAY, "T rounded to one decimal"],
     "nowak-may-regimes": ["T rounded to one decimal"],
+    "public-goods": ["r larger by a tenth", "r halved"],
+    "punishment": ["r doubled", "r halved", "the fine and the cost swapped", "punishing costs ten times as much"],
     "rats-lemmings-barrier": [SELF_PLAY],
     "rats-lemmings-clusters": [SELF_PLAY, OWN_SCORE_LEFT_OUT, TRANSPOSED],
+    "scale-free": ["the other score"],
     "st-plane": ["a random neighbour, whatever its score"],
     "szabo-toke-1998": [TRANSPOSED],
 }

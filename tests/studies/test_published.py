@@ -1,12 +1,14 @@
 """The deterministic studies at their published size, and our departures from the sources, confirmed by a reference."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from gridkin.models import parse_model
 from gridkin.studies.study import catalogue
-from tests.reference import dilemma, life
+from tests.reference import games, lattice, life
 
 STUDIES = [
     "rats-lemmings-clusters",
@@ -56,11 +58,15 @@ def test_published_studies_are_reproduced_and_a_wrong_rule_fails_the_workflow(tm
     assert set(claims["study"]) == {*STUDIES, "on-a-torus"}
 
 
-def reference_history(reference, keys):
+def reference_history(keys):
     model = parse_model(keys)
-    grids = [model.dynamics.start().tolist()]
+    if keys["model"] == "life":
+        grids, step = [model.dynamics.start().tolist()], partial(life.step, model.scenario)
+    else:
+        grids = [model.dynamics.start().ravel().tolist()]
+        step = partial(games.step, model.scenario, lattice.neighbours_of_sites(model))
     for generation in range(1, keys["generations"] + 1):
-        grids.append(reference.step(model.scenario, grids[-1], generation))
+        grids.append(step(grids[-1], generation))
     return np.array(grids)
 
 
@@ -68,20 +74,18 @@ CROSS = {"model": "dilemma", "boundary": "periodic", "neighbourhood": "von_neuma
 
 
 def test_the_reference_too_finds_0_395_and_not_0_374():
-    history = reference_history(dilemma, CROSS | {"size": 40, "generations": 130, "payoff": {"T": 1.4}})
+    history = reference_history(CROSS | {"size": 40, "generations": 130, "payoff": {"T": 1.4}})
     assert (history[30:] == 1).mean() == pytest.approx(0.395, abs=0.01)
 
 
 def test_the_reference_too_finds_0_18_and_not_0_12():
     keys = {"update": "replicator", "timing": "random_sequential", "payoff": {"T": 1.6, "S": 0.4}}
-    history = reference_history(
-        dilemma, CROSS | keys | {"size": 40, "generations": 500, "initial": {"cooperators": 0.2}}
-    )
+    history = reference_history(CROSS | keys | {"size": 40, "generations": 500, "initial": {"cooperators": 0.2}})
     assert (history[150:] == 1).mean() == pytest.approx(0.18, abs=0.03)
 
 
 def test_in_the_reference_too_pure_red_falls_no_faster_than_pure_blue():
-    history = reference_history(life, {"model": "life", "size": 150, "generations": 10})
+    history = reference_history({"model": "life", "size": 150, "generations": 10})
     genes = history[[0, -1]].astype(int) - 1
     red, blue = (((genes > 0) & (genes & ~mask == 0)).sum(axis=(1, 2)) for mask in (0b000000011, 0b111110000))
     assert red[1] / red[0] > blue[1] / blue[0]

@@ -17,7 +17,7 @@ from isal import isal_zlib
 import gridkin
 from gridkin.history.recipe import Recipe
 from gridkin.models import games
-from gridkin.models.games.keys import DilemmaScenario
+from gridkin.models.games.games import DilemmaScenario
 from gridkin.models.measures import MEASURES_VERSION
 from gridkin.studies.cleaning import find_unwanted
 from gridkin.studies.findings import Findings

@@ -1,11 +1,13 @@
-"""Mistakes that someone could make in writing the two models. Each claim must fail under at least one."""
+"""Mistakes that someone could make in writing the models. Each claim must fail under at least one."""
+
+from functools import partial
 
 import numba
 import numpy as np
 
 from gridkin.models.dynamics import Stepper
-from gridkin.models.games.dynamics import DilemmaDynamics as Dilemma
-from gridkin.models.games.scores import scores_of
+from gridkin.models.games.dynamics import GameDynamics as Games
+from gridkin.models.games.scores import population_of, scores_of_all
 from gridkin.models.life.dynamics import LifeDynamics as Life
 
 
@@ -28,13 +30,24 @@ def counting_itself(scenario):
 
 # Those that other keys describe: the model, and the keys that it runs with in place of a scenario's.
 BY_KEYS = {
-    "self-play the other way": (Dilemma, lambda s: {"self_interaction": not s.self_interaction}),
-    "the other neighbourhood": (Dilemma, lambda s: {"neighbourhood": other(s.neighbourhood, "moore", "von_neumann")}),
-    "the other timing": (Dilemma, lambda s: {"timing": other(s.timing, "synchronous", "random_sequential")}),
-    "the payoff matrix transposed": (Dilemma, lambda s: {"payoff": transposed(s.payoff)}),
-    "T rounded to one decimal": (Dilemma, lambda s: {"payoff": rounded(s.payoff)}),
-    "always the best": (Dilemma, lambda s: {"update": "best"}),
-    "a random neighbour, whatever its score": (Dilemma, lambda s: {"update": "proportional", "exponent": 0}),
+    "self-play the other way": (Games, lambda s: {"self_interaction": not s.self_interaction}),
+    "the other neighbourhood": (Games, lambda s: {"neighbourhood": other(s.neighbourhood, "moore", "von_neumann")}),
+    "the other timing": (Games, lambda s: {"timing": other(s.timing, "synchronous", "random_sequential")}),
+    "the payoff matrix transposed": (Games, lambda s: {"payoff": transposed(s.payoff)}),
+    "T rounded to one decimal": (Games, lambda s: {"payoff": rounded(s.payoff)}),
+    "always the best": (Games, lambda s: {"update": "best"}),
+    "a random neighbour, whatever its score": (Games, lambda s: {"update": "proportional", "exponent": 0}),
+    "r larger by a tenth": (Games, lambda s: {"r": s.r * 11 / 10}),
+    "r halved": (Games, lambda s: {"r": s.r / 2}),
+    "r doubled": (Games, lambda s: {"r": s.r * 2}),
+    "the fine and the cost swapped": (Games, lambda s: {"fine": s.punishment_cost, "punishment_cost": s.fine}),
+    "punishing costs ten times as much": (Games, lambda s: {"punishment_cost": 10 * s.punishment_cost}),
+    "the rows of the matrix as its columns": (Games, lambda s: {"payoff": tuple(zip(*s.payoff, strict=True))}),
+    "loners get thrice as much": (
+        Games,
+        lambda s: {"payoff": (*s.payoff[:2], *(tuple(3 * p for p in row) for row in s.payoff[2:]))},
+    ),
+    "the other score": (Games, lambda s: {"score": other(s.score, "sum", "mean")}),
     "a cell counts itself as a neighbour": (Life, lambda s: counting_itself(s)),
     "birth and survival swapped": (Life, lambda s: {"rule": "B23/S3"}),
     "no death by crowding": (Life, lambda s: {"rule": "B3/S2345678"}),
@@ -66,12 +79,11 @@ class PlainStepper(Stepper):
         return self.cells.copy()
 
 
-def best_neighbour(scenario, cells, generation):
+def best_neighbour(game, scenario, cells, generation):
     """Synchronous, on eight neighbours."""
-    scores, (height, width) = scores_of(scenario), cells.shape
-    ranks = np.pad(
-        scores.ranks[scores.situations(cells, scenario.periodic)], 1, "wrap" if scenario.periodic else "constant"
-    )
+    (height, width), scores = cells.shape, scores_of_all(population_of(cells, game.structure, 2), game.payoffs)
+    ranks = (1 + np.unique(scores, return_inverse=True)[1].reshape(cells.shape)) * np.array([0, 1, -1])[cells]
+    ranks = np.pad(ranks, 1, "wrap" if scenario.periodic else "constant")
     around = [ranks[y : y + height, x : x + width] for y in range(3) for x in range(3) if (y, x) != (1, 1)]
     lead = np.maximum(np.max(around, axis=0), 0).astype(int) + np.minimum(np.min(around, axis=0), 0)
     return np.where(lead > 0, 1, np.where(lead < 0, 2, cells)).astype(np.uint8)
@@ -129,15 +141,19 @@ def apply(monkeypatch, name):
     if name in BY_KEYS:
         model, changes = BY_KEYS[name]
 
+        def rebuilt(dynamics):
+            scenario = dynamics.scenario.model_copy(update=changes(dynamics.scenario))
+            return model(scenario, dynamics.codes, scenario.structure())
+
         def altered(method):
-            return lambda self, *given: method(
-                model(self.scenario.model_copy(update=changes(self.scenario)), self.codes), *given
-            )
+            return lambda self, *given: method(rebuilt(self), *given)
 
         monkeypatch.setattr(model, "stepper", altered(model.stepper))
         monkeypatch.setattr(model, "is_deterministic", altered(model.is_deterministic))
     elif name == OWN_SCORE_LEFT_OUT:
-        monkeypatch.setattr(Dilemma, "stepper", lambda self, state, _: PlainStepper(self, state, best_neighbour))
+        monkeypatch.setattr(
+            Games, "stepper", lambda self, state, _: PlainStepper(self, state, partial(best_neighbour, self.game))
+        )
     else:
         flags = [name == movement for movement in MOVEMENTS]
         assert any(flags)

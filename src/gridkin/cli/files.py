@@ -32,10 +32,10 @@ def export(
     from gridkin.plots.stills import export_generation
 
     with Cube(cube) as opened, progress_bar("generations") as progress:
-        generation, (height, width) = opened.last if generation is None else generation, opened.scenario.size
+        generation = opened.last if generation is None else generation
         options: dict[str, Any] = {"generation": generation, "colouring": colouring, "pick": pick, "scale": scale}
         caveats = export_generation(opened, output, **options, force=force, threads=cores(threads), progress=progress)
-    typer.echo(f"{output}: {height} x {width}, generation {generation}")
+    typer.echo(f"{output}: {opened.model.structure.extent}, generation {generation}")
     for caveat in caveats:
         typer.echo(f"gridkin: note: {caveat}", err=True)
 

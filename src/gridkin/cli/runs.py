@@ -27,7 +27,7 @@ def _recording(output: Path) -> Iterator[Progress]:
         typer.echo(f"gridkin: {stop}", err=True)
         raise typer.Exit(128 + stop.signal) from None
     with Cube(output) as cube:
-        typer.echo(f"{output}: {cube.scenario.size[0]} x {cube.scenario.size[1]}, generations 0 to {cube.last}")
+        typer.echo(f"{output}: {cube.model.structure.extent}, generations 0 to {cube.last}")
 
 
 def run(
@@ -74,7 +74,10 @@ def summarize(
     with Summary(output) as summary:
         if csv is not None:
             write_tables(summary, csv)
-        typer.echo(f"{output}: {len(summary.generations):,} generations measured; outcome: {summary.outcome}")
+        survivors = f"; survivors: {names}" if (names := summary.attrs.get("survivors")) else ""
+        typer.echo(
+            f"{output}: {len(summary.generations):,} generations measured; outcome: {summary.outcome}{survivors}"
+        )
 
 
 def info(cube: CubePath) -> None:
@@ -87,19 +90,19 @@ def info(cube: CubePath) -> None:
         first, last = opened.populations_at(0), opened.populations_at(opened.last)
         planned = f", of {scenario.generations} planned" if opened.last < scenario.generations else ""
         versions = (quoted(opened.attrs.get(f"{part}_version")).strip("'") for part in ("gridkin", "format", "rules"))
+        shape = f"{len(model.network.edges):,} links" if model.network else scenario.boundary
+        kinds = enumerate(model.codes.kinds)
         facts = {
             "model": f"{scenario.model} ({model.title})",
-            "lattice": f"{scenario.size[0]} x {scenario.size[1]}, {scenario.boundary}",
+            "network" if model.network else "lattice": f"{model.structure.extent}, {shape}",
             "generations": f"0 to {opened.last}{planned}",
             "frames": f"{len(opened.generations):,} of {recipe.dtype}, in {cube.stat().st_size:,} bytes",
-            **{
-                kind: f"{first[code]:,} at first, {last[code]:,} at last" for code, kind in enumerate(model.codes.kinds)
-            },
             "edits": "; ".join(map(str, recipe.edits)) or "none",
             "versions": "gridkin {}, format {}, rules {}".format(*versions),
         }
+    lines = [*facts.items(), *((kind, f"{first[code]:,} at first, {last[code]:,} at last") for code, kind in kinds)]
     # The facts are comments, so that what is printed is itself a scenario.
-    typer.echo("".join(f"# {name:<12} {fact}\n" for name, fact in facts.items()), nl=False)
+    typer.echo("".join(f"# {name:<12} {fact}\n" for name, fact in lines), nl=False)
     typer.echo(to_yaml(scenario.dump()), nl=False)
 
 

@@ -1,1 +1,1 @@
-"""The parts that know nothing of any model: lattices, chance, clusters, typed keys, compiling, and safe writing."""
+"""The parts that know nothing of any model: lattices and networks, chance, clusters, keys, compiling, writing."""

@@ -1,5 +1,7 @@
 """Clusters: connected cells that have the same non-zero value.
 
+In general, each site is joined to its like neighbours by union-find. A plain square lattice has a faster way.
+
 Each row is cut into *runs* of equal cells. Runs that touch in neighbouring rows are joined by union-find.
 
     cells      the lattice, with a column of zeros on its left, and zeros on its right up to a multiple of 64
@@ -18,9 +20,10 @@ from numpy.typing import NDArray
 
 from gridkin.core.compiled import inline, kernel, subroutine
 from gridkin.core.geometry import State
-from gridkin.core.vectors import BITS, as_bits, count_bits, load
+from gridkin.core.links import Indices, Links, follow, links_of
+from gridkin.core.structure import Lattice, Structure
+from gridkin.core.vectors import BITS, as_bits, count_bits, load, lowest_bit
 
-Indices = NDArray[np.int32]
 Sizes = NDArray[np.int32]
 Words = NDArray[np.uint64]
 _ONE = np.uint64(1)
@@ -68,7 +71,7 @@ def _find_runs(cells: State, width: int, starts: Words, firsts: Indices, values:
             bits = (~like_left | np.uint64(word == 0)) & inside
             starts[y, word], firsts[y, word] = bits, count
             while bits:
-                x = 64 * word + count_bits(~bits & (bits - _ONE))  # the lowest set bit
+                x = 64 * word + lowest_bit(bits)
                 if x:
                     parents[np.uint64(count - 1)] = run_start - x
                 values[np.uint64(count)] = line[np.uint64(x + 1)]
@@ -124,34 +127,53 @@ def _join_runs(cells: State, width: int, diagonal: bool, periodic: bool, values:
                     _join(parents, firsts[left, 0], firsts[right, -1] + count_bits(starts[right, -1]) - 1)
 
 
-def _joined_runs(field: State, connectivity: int, periodic: bool) -> tuple[State, Indices]:
+def _joined_runs(field: State, lattice: Lattice) -> tuple[State, Indices]:
     """Each run's value, and `parents`."""
     height, width = field.shape
     cells = np.zeros((height, 1 + -(-width // 64) * 64), field.dtype)
     cells[:, 1 : 1 + width] = field
     run_count = height + int(np.count_nonzero(field[:, 1:] != field[:, :-1]))
     values, parents = np.empty(run_count, field.dtype), np.empty(run_count, np.int32)
-    _join_runs(cells, width, connectivity == 8, periodic, values, parents)
+    _join_runs(cells, width, lattice.connectivity == 8, lattice.periodic, values, parents)
     return values, parents
 
 
 @kernel
+def _joined_sites(values: State, links: Links) -> Indices:
+    """`parents`, when each site is a run of its own."""
+    parents = np.full(values.size, -1, np.int32)
+    for site, value in enumerate(values):
+        first, end = links_of(links, site)
+        for link in range(first, end if value else first):
+            other = follow(links, site, link)
+            if other < site and values[other] == value:
+                _join(parents, site, other)
+    return parents
+
+
+def _joined(field: State, structure: Structure) -> tuple[State, Indices]:
+    if isinstance(structure, Lattice) and structure.is_plain:
+        return _joined_runs(field, structure)
+    return field.ravel(), _joined_sites(field.ravel(), structure.links)
+
+
+@kernel
 def _size_by_cell(field: State, parents: Indices) -> Sizes:
-    sizes, run = np.empty(field.shape, np.int32), -1
+    sizes, run, has_longer_runs = np.empty(field.shape, np.int32), -1, parents.size < field.size
     for y in range(field.shape[0]):
         for x in range(field.shape[1]):
-            run += x == 0 or field[y, x] != field[y, x - 1]
+            run += not (has_longer_runs and x > 0 and field[y, x] == field[y, x - 1])
             sizes[y, x] = -parents[_root(parents, run)] if field[y, x] else 0
     return sizes
 
 
-def find_clusters(field: State, connectivity: int, periodic: bool) -> Clusters:
-    values, parents = _joined_runs(field, connectivity, periodic)
+def find_clusters(field: State, structure: Structure) -> Clusters:
+    values, parents = _joined(field, structure)
     roots = np.flatnonzero((parents < 0) & (values != 0))
     return Clusters(values[roots], -parents[roots])
 
 
-def cluster_size_by_cell(field: State, connectivity: int, periodic: bool) -> Sizes:
+def cluster_size_by_cell(field: State, structure: Structure) -> Sizes:
     """The size of the cluster that each cell belongs to, and 0 for an empty cell."""
     field = np.ascontiguousarray(field)
-    return _size_by_cell(field, _joined_runs(field, connectivity, periodic)[1])
+    return _size_by_cell(field, _joined(field, structure)[1])

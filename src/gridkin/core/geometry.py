@@ -37,16 +37,6 @@ def with_margin(field: NDArray[Any], periodic: bool) -> NDArray[Any]:
     return padded
 
 
-def sum_over_neighbours(field: NDArray[np.uint8], connectivity: int, periodic: bool) -> NDArray[np.uint8]:
-    """For each cell, the sum of `field` over its neighbours."""
-    height, width = field.shape
-    padded = with_margin(field, periodic)
-    sums = np.zeros_like(field)
-    for dy, dx in STEPS[connectivity]:
-        sums += padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-    return sums
-
-
 def census(state: State) -> tuple[Counts, Counts]:
     """The codes of the cells that are not empty, in order, and how many cells have each."""
     codes, counts = np.unique(np.compress(state.ravel() != 0, state), return_counts=True)

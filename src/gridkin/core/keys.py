@@ -18,6 +18,7 @@ def fold(word: str) -> str:
     return word.replace("neighbor", "neighbour").replace("colonized", "colonised").replace("co_op", "coop")
 
 
+LIST = "[...]"  # `with_keys` keeps a list under this key when it sets a name inside it, as in a payoff matrix
 # Marks a `Literal` of words.
 WORD = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 
@@ -52,6 +53,8 @@ class Section(BaseModel):
     def _spell_keys(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
+        if LIST in given:
+            raise ValueError(f"expected keys with values, not {quoted(given[LIST])}")
         names, keys = _names(cls), {}
         for key, value in given.items():
             if (name := names.get(fold(str(key)))) is None:
@@ -129,7 +132,9 @@ def with_keys(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
         head, _, rest = path.partition(".")
         key = _key_for(result, head)
         inner = result.get(key)
-        result[key] = with_keys(inner if isinstance(inner, Mapping) else {}, {rest: value}) if rest else value
+        if not isinstance(inner, Mapping):
+            inner = {LIST: inner} if isinstance(inner, list | tuple) or hasattr(inner, "tolist") else {}
+        result[key] = with_keys(inner, {rest: value}) if rest else value
     return result
 
 

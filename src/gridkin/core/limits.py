@@ -5,6 +5,11 @@ from gridkin.core.errors import Refusal
 # A run, and a study
 SIDE = 32_768
 CELLS = 2**29
+RADIUS = 10
+NODES = 2**23
+EDGES = 2**25
+NODE_NAME = 64  # characters
+STRATEGIES = 16
 GENERATIONS = 10**9
 FRAMES = 10**7
 CUBE_BYTES = 2**40  # before compression
@@ -16,6 +21,7 @@ YAML_BYTES = 2**18
 YAML_VALUES = 200_000  # after aliases are expanded
 PATTERN_BYTES = 2**30
 PLAINTEXT_LINES = 2**20  # of plaintext or Life 1.05, whose blocks may lie side by side
+GRAPHML_BYTES = 2**26  # networkx takes some twenty times as much memory
 TABLE_LINES = 2**22  # a list of cells has one for each
 TABLE_LINE = 32 * SIDE  # characters; `numpy.savetxt` spends 25 on a cell
 

@@ -1,11 +1,15 @@
-"""A lattice in colour: what the dashboard, the figures and the movies all draw."""
+"""A population in colour: what the dashboard, the figures and the movies all draw."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gridkin.core.drawings import INKS, Drawing, Window, drawing_of, pixels_of
+from gridkin.core.structure import Structure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, and two greys.
 DISTINCT_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#8c8c8c", "#4d4d4d")
@@ -31,20 +35,46 @@ def ramp(count: int) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Picture:
-    """A palette index for each cell. The palette and the legend depend on the scenario, never on the generation."""
+    """A palette index for each site. The palette and the legend depend on the scenario, never on the generation."""
 
     indices: NDArray[np.uint8]
     palette: tuple[str, ...]
     legend: dict[str, str]  # label: colour
+    drawing: Drawing | None = None  # where the sites lie; with none, `indices` is the picture
+    window: Window | None = None  # the part of the drawing that is shown
+
+    def on(self, structure: Structure) -> "Picture":
+        """As that structure is drawn."""
+        if (drawing := drawing_of(structure)) is None:
+            return self
+        return Picture(
+            self.indices, self.palette + INKS, self.legend, drawing, (0, drawing.size[0], 0, drawing.size[1])
+        )
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.indices.shape[0], self.indices.shape[1]
+        """In cells, or in the units of its drawing."""
+        top, bottom, left, right = self.window or (0, self.indices.shape[0], 0, self.indices.shape[1])
+        return bottom - top, right - left
 
     def part(self, region: tuple[slice, slice]) -> "Picture":
-        """A small part is copied, so that keeping it does not keep the whole."""
+        """A small part of a square lattice is copied, so that keeping it does not keep the whole."""
+        if self.window:
+            rows, columns = range(*self.window[:2])[region[0]], range(*self.window[2:])[region[1]]
+            return replace(self, window=(rows.start, rows.stop, columns.start, columns.stop))
         indices = self.indices[region]
-        return self if indices.size == self.indices.size else Picture(indices.copy(), self.palette, self.legend)
+        return self if indices.size == self.indices.size else replace(self, indices=indices.copy())
+
+    def sampled(self, scale: float) -> "Picture":
+        """With about `scale` pixels to each unit of `size`, as a picture that has no drawing.
+
+        A square lattice is only ever thinned, since whoever shows it can enlarge it.
+        """
+        if not (self.drawing and self.window):
+            return self.part((slice(None, None, math.ceil(1 / scale - 1e-9)),) * 2)
+        inks = np.arange(len(self.palette) - len(INKS), len(self.palette), dtype=np.uint8)
+        pixels = np.concatenate([self.indices.ravel(), inks]).take(pixels_of(self.drawing, self.window, scale))
+        return Picture(pixels, self.palette, self.legend)
 
     def counts(self) -> dict[str, int]:
         """How many cells have each colour of the legend."""

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from gridkin.core.compiled import inline, kernel
 from gridkin.core.vectors import high_product
 
-# A purpose is a small number. Starts use this one, and a model numbers its own from 1.
-OCCUPANCY = 0
+# A purpose is a small number. Starts and networks use these, and a model numbers its own from 1.
+OCCUPANCY, NETWORK = 0, 1000
 
 Bits = np.uint64
 
@@ -51,15 +51,15 @@ def uniform(bits: Bits) -> float:
 
 
 @kernel
-def scatter(seed: int, height: int, width: int, first: float, either: float) -> NDArray[np.uint8]:
-    """A lattice whose cells are 1 with chance `first`, 1 or 2 with chance `either`, and else 0."""
+def scatter(seed: int, height: int, width: int, *ends: float) -> NDArray[np.uint8]:
+    """A lattice whose cells are 1 with chance `ends[0]`, 1 or 2 with chance `ends[1]`, and so on, and else 0."""
     key = stream(seed, 0, OCCUPANCY)
     cells = np.empty(height * width, np.uint8)
-    # The same test as with `uniform`, in whole numbers, which vectorise.
-    below_first, below_either = np.int64(np.ceil(first * 2.0**53)), np.int64(np.ceil(either * 2.0**53))
     for cell in range(cells.size):
-        dice = np.int64(draw(key, cell) >> np.uint64(11))
-        cells[cell] = 2 * (dice < below_either) - (dice < below_first)
+        dice, code = np.int64(draw(key, cell) >> np.uint64(11)), 1
+        for end in ends:
+            code += dice >= np.int64(np.ceil(end * 2.0**53))  # as with `uniform`, but whole numbers vectorise
+        cells[cell] = code if code <= len(ends) else 0
     return cells.reshape(height, width)
 
 

@@ -214,15 +214,21 @@ def load_word(builder: Any, data: Any, offset: Any) -> Any:
 
 
 @_instruction(lambda *_: types.void)
-def add_to_four(builder: Any, data: Any, offset: Any, value: Any) -> None:
-    """Add to the four bytes from any offset as one number, the first of them lowest."""
-    address = _address(builder, data, offset, _I32)
-    builder.store(builder.add(builder.load(address, align=1), builder.trunc(value, _I32)), address, align=1)
+def add_to_word(builder: Any, data: Any, offset: Any, value: Any) -> None:
+    """Add to the eight bytes from any offset as one number, the first of them lowest."""
+    address = _address(builder, data, offset, _I64)
+    builder.store(builder.add(builder.load(address, align=1), value), address, align=1)
 
 
 @_instruction(lambda _: types.int64)
 def count_bits(builder: Any, word: Any) -> Any:
     return _call(builder, "llvm.ctpop.i64", _I64, word)
+
+
+@_instruction(lambda _: types.int64)
+def lowest_bit(builder: Any, word: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return _call(builder, "llvm.cttz.i64", _I64, word, ir.IntType(1)(0))
 
 
 @_instruction(lambda *_: types.int64)

@@ -27,9 +27,7 @@ Row = dict[str, Any]
 
 
 def _parameters(model: Model) -> Row:
-    return {key: value for key, value in parameters_of(model).items() if key != "size"} | scenario_columns(
-        model.scenario
-    )
+    return {key: value for key, value in parameters_of(model).items() if key != "size"} | scenario_columns(model)
 
 
 def _parameters_by_run_id(folder: Folder, study: str, rest: Callable[[], None]) -> dict[str, Row]:

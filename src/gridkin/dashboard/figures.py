@@ -73,13 +73,12 @@ def chart_of(folder: Folder, study: str) -> Json:
 def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str | None) -> Json:
     with folder.cube(run) as cube:
         picture = paint(ShownRun.of(cube).timeline, cube.last if generation is None else generation, Colours(colouring))
-    return {"source": image_of(picture)["source"], "legend": legend_of(picture)}
+    return image_of(picture) | {"legend": legend_of(picture)}
 
 
 def last_lattice(folder: Folder, run: str, side: int) -> tuple[Image.Image, int]:
     """A picture of about `side` pixels, and its generation."""
     with folder.cube(run) as cube:
         picture = paint(ShownRun.of(cube).timeline, cube.last, Colours())
-    stride = -(-max(picture.size) // (2 * side))
-    picture = picture.part((slice(None, None, stride), slice(None, None, stride)))
+    picture = picture.sampled(2 * side / max(picture.size))
     return as_image(picture, -(-side // max(picture.size))).convert("RGB"), cube.last

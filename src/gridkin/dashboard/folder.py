@@ -23,7 +23,7 @@ FileVersion = tuple[int, ...]
 def _recomputed(study: Path, run_id: str) -> Cube:
     recipe = recipe_of_run(study, run_id)
     with blaming(run_id):
-        limits.check_shape(*recipe.scenario.size, limits.REPLAY_CELLS)
+        recipe.model.structure.check_size(limits.REPLAY_CELLS)
     return cube_in_memory(recipe)
 
 

@@ -42,16 +42,19 @@ def _row(run: ShownRun, title: str, last: int) -> Json:
     row, pictures = run.painted_row
     generations = sorted(pictures)
     indices = np.array([pictures[generation].indices[0] for generation in generations])
-    trace, legend = {}, []
+    trace, legend, is_network = {}, [], run.recipe.model.network is not None
+    across = "position of the node" if is_network else "column, x"
     if generations:
         first = pictures[generations[0]]
         used, numbers = np.unique(indices, return_inverse=True)
         steps = [((n + edge) / len(used), first.palette[index]) for n, index in enumerate(used) for edge in (0, 1)]
-        trace = _columns(generations, numbers.reshape(indices.shape), last) | tooltip("generation", "column, x")
+        trace = _columns(generations, numbers.reshape(indices.shape), last) | tooltip("generation", across)
         trace |= {"zmin": -0.5, "zmax": len(used) - 0.5, "colorscale": steps, "showscale": False, "dy": run.row_stride}
         legend = [{"label": label, "colour": colour} for label, colour in first.legend.items()]
-    panel = _panel(f"{title}Row {row:,} by generation", generations, trace, axis("column, x"), last)
-    return panel | {"about": "choose a cell to see its row", "legend": legend}
+    panel = _panel(
+        f"{title}{'Nodes' if is_network else f'Row {row:,}'} by generation", generations, trace, axis(across), last
+    )
+    return panel | {"about": "" if is_network else "choose a cell to see its row", "legend": legend}
 
 
 def heatmaps_of(run: ShownRun, name: str, last: int) -> Iterator[Json]:

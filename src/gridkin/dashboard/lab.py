@@ -12,14 +12,13 @@ from pydantic import Base64Bytes, BaseModel, JsonValue
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
-from gridkin.core.geometry import Cell
 from gridkin.dashboard.folder import checked_upload_name
 from gridkin.dashboard.lab_board import Board, cube_of
-from gridkin.dashboard.lab_form import TABLE_FORMS, form_of
+from gridkin.dashboard.lab_form import NETWORK_FORM, TABLE_FORMS, form_of
 from gridkin.dashboard.lattice_images import colours_of
 from gridkin.dashboard.player import Player
 from gridkin.dashboard.plotly_panels import Json
-from gridkin.dashboard.scene import Query, Scene, Side
+from gridkin.dashboard.scene import Coordinate, Query, Scene, Side, cells_at
 from gridkin.dashboard.shown_run import ShownRun, Unfinished
 from gridkin.history.control import control_of
 from gridkin.history.cube import Cube
@@ -31,13 +30,13 @@ class Stroke(BaseModel):
 
     number: int  # the parts of a drag share it, and are undone together
     brush: int
-    cells: list[Cell]
+    cells: list[tuple[Coordinate, Coordinate]]  # as in a `Place`
 
 
 class Upload(BaseModel):
     name: str
     content: Base64Bytes
-    form: str = ""  # one of `TABLE_FORMS`
+    form: str = ""  # one of `TABLE_FORMS`, or `NETWORK_FORM`
 
 
 class Change(Query):
@@ -145,9 +144,12 @@ class Lab(Player):
             case "option":
                 return board.with_option(change.key, change.value)
             case "paint" if change.stroke:
-                return board.painted(change.stroke.cells, _code_of_brush(board, change.stroke.brush, change.genome))
+                cells = cells_at(board.model, change.stroke.cells)
+                return board.painted(cells, _code_of_brush(board, change.stroke.brush, change.genome))
             case "file" if change.upload:
                 name = checked_upload_name(change.upload.name, change.upload.content)
+                if change.upload.form == NETWORK_FORM:
+                    return board.with_network(name, change.upload.content)
                 return board.with_file(name, change.upload.content, TABLE_FORMS.get(change.upload.form, {}))
             case "experiment":
                 return Board.of_experiment(model, str(change.value))

@@ -14,8 +14,9 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal, quoted
 from gridkin.core.geometry import Cell
 from gridkin.core.keys import value_at, with_keys
+from gridkin.core.structure import Network
 from gridkin.dashboard.folder import checked_upload_name
-from gridkin.dashboard.lab_form import with_option
+from gridkin.dashboard.lab_form import fields_of, with_option
 from gridkin.dashboard.plotly_panels import Json
 from gridkin.dashboard.shown_run import check_size
 from gridkin.history.cube import Cube
@@ -46,16 +47,23 @@ def cube_of(recipe: Recipe, generation: int) -> bytes:
         return path.read_bytes()
 
 
-def _resolve(keys: Mapping[str, Any], file: StartFile | None = None, **length: int) -> Recipe:
-    keys = with_keys(keys, _ENDLESS | length)
-    if file is None or (name := value_at(keys, "initial.file")) is None:
-        return resolve(keys, most_cells=limits.LAB_CELLS)
+def _resolve(
+    keys: Mapping[str, Any], file: StartFile | None = None, network: Network | None = None, **length: int
+) -> Recipe:
+    """`network` is what `network.file` held. With none, `file` is that file. No other file is ever read."""
+    keys, key = with_keys(keys, _ENDLESS | length), "initial.file"
+    if network is None and value_at(keys, "network.file") is not None:
+        key = "network.file"
+    if (name := value_at(keys, key)) is None:
+        return resolve(keys, most_cells=limits.LAB_CELLS, network=network)
+    if file is None:
+        raise Refusal(f"{key}: upload the file")
     if file.is_whole_start:
         keys = with_keys(keys, {f"initial.{key}": None for key in _READING_KEYS})
     with TemporaryDirectory() as scratch:
         name = checked_upload_name(name, b"")  # a saved run may give any name
         Path(scratch, name).write_bytes(file.content)
-        return resolve(with_keys(keys, {"initial.file": name}), Path(scratch), most_cells=limits.LAB_CELLS)
+        return resolve(with_keys(keys, {key: name}), Path(scratch), most_cells=limits.LAB_CELLS, network=network)
 
 
 def _painted_in(recipe: Recipe, generation: int) -> dict[Cell, int]:
@@ -76,8 +84,10 @@ def _with_edit(recipe: Recipe, generation: int, cells: dict[Cell, int], changes:
 
 
 def _carried_over(cells: dict[Cell, int], old: Model, new: Model) -> dict[Cell, int]:
-    """Painted cells keep their meaning, and their distance from the middle."""
-    (height, width), (old_height, old_width) = new.scenario.size, old.scenario.size
+    """Painted cells keep their meaning, and their distance from the middle. On another network they have no place."""
+    if (old.network or new.network) and not (old.network and new.network and old.scenario.shape == new.scenario.shape):
+        return {}
+    (height, width), (old_height, old_width) = new.scenario.shape, old.scenario.shape
     down, across = height // 2 - old_height // 2, width // 2 - old_width // 2
     if not all(0 <= y + down < height and 0 <= x + across < width for y, x in cells):
         raise Refusal(f"size: the painted cells do not fit {height} x {width}; press Reset to clear them")
@@ -136,9 +146,11 @@ class Board:
         return replace(self, generation=generation, last=max(self.last, generation))
 
     def painted(self, cells: list[Cell], code: int) -> Self:
-        height, width = self.recipe.scenario.size
-        inside = {(y, x): code for y, x in cells if 0 <= y < height and 0 <= x < width}
-        return replace(self, recipe=_with_edit(self.recipe, self.generation, inside, {}), last=self.generation)
+        if not cells:
+            return self
+        return replace(
+            self, recipe=_with_edit(self.recipe, self.generation, dict.fromkeys(cells, code), {}), last=self.generation
+        )
 
     def with_option(self, key: str, given: Any) -> Self:
         """Set a key from the generation on show. If it cannot change during a run, the run starts again."""
@@ -146,17 +158,23 @@ class Board:
         if (keys := with_option(self.model, key, given)) == before:
             return self
         board = replace(self, typed=tuple(dict.fromkeys((*self.typed, key))))
-        if self.generation > 0 and key != "seed" and self.recipe.can_change(key):
-            recipe = _with_edit(self.recipe, self.generation, {}, {key: value_at(keys, key)})
+        can_go_on = self.generation > 0 and key != "seed" and self.recipe.can_change(key)
+        if can_go_on and self.recipe.can_follow(self.model.definition.parse(keys)):
+            brought = {
+                name: value
+                for name, value in keys.items()
+                if before.get(name) != value and name != key.partition(".")[0]
+            }
+            recipe = _with_edit(self.recipe, self.generation, {}, {key: value_at(keys, key)} | brought)
             return replace(board, recipe=recipe, last=self.generation)
         if any(before["initial"].get(part) and not keys["initial"].get(part) for part in ("file", "cells", "blocks")):
             board = replace(board, experiment=None, file=None, source="A start of your own.")
         return board._restarted(keys, keep_painting=True)
 
     def _restarted(self, keys: Json, *, keep_painting: bool) -> Self:
-        recipe = _resolve(keys, self.file)
-        if keep_painting and (cells := _painted_in(self.recipe, 0)):
-            recipe = _with_edit(recipe, 0, _carried_over(cells, self.recipe.model, recipe.model), {})
+        recipe, painted = _resolve(keys, self.file, self.model.given_network), _painted_in(self.recipe, 0)
+        if keep_painting and painted and (cells := _carried_over(painted, self.recipe.model, recipe.model)):
+            recipe = _with_edit(recipe, 0, cells, {})
         return replace(self, recipe=recipe, generation=0, last=0)
 
     def reset(self) -> Self:
@@ -168,6 +186,12 @@ class Board:
         seed = (self.recipe.scenario.seed + 1 + secrets.randbelow(999_999)) % 1_000_000
         return self._restarted(self.model.scenario.dump() | {"seed": seed}, keep_painting=True)
 
+    def with_network(self, name: str, content: bytes) -> Self:
+        if "network.kind" not in fields_of(self.model):
+            raise Refusal(f"{name}: {self.model.title} runs only on a lattice")
+        keys = self.model.presentation.with_option("network.kind", None) | {"network": {"file": name}, "initial": {}}
+        return type(self)(_resolve(keys, StartFile(content)), source=f"On the network of {name}.")
+
     def with_file(self, name: str, content: bytes, form: Mapping[str, str]) -> Self:
         """The file sets the rule and the boundary, unless the user has. A pattern keeps the board's size if it fits.
 
@@ -176,6 +200,8 @@ class Board:
         left_to_file = {"size", *({"rule", "boundary"} - set(self.typed))}
         keys = {key: value for key, value in self.model.scenario.dump().items() if key not in left_to_file}
         keys["initial"], file, size = {"file": name, **form}, StartFile(content), self.recipe.scenario.size
+        if self.model.network:
+            return type(self)(_resolve(keys, file, self.model.given_network), source=f"Started from {name}.", file=file)
         if form.get("table") == "cells":  # a list of cells has no size of its own
             keys["size"] = size
         trial = _resolve(keys, file, generations=_ROOM)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming, quoted
-from gridkin.core.keys import value_at, with_keys
+from gridkin.core.keys import value_at
 from gridkin.dashboard.plotly_panels import Json
 from gridkin.models import definitions
 from gridkin.models.keys import Scenario
@@ -22,10 +22,19 @@ TABLE_FORMS: dict[str, dict[str, str]] = {
     "A grid with labels on both": {"labels": "both"},
     "A list of cells: y, x": {"table": "cells"},
 }
+NETWORK_FORM = "A network: its links, or GraphML"
 # The lab has its own ways to set these: the slider, the brush and the upload.
 _HIDDEN = {"model", "generations", "record_every", "initial.file", "initial.cells", "initial.blocks"}
 _FILE_KEYS = {"initial.at", "initial.generation", "initial.table", "initial.labels"}
-_LABELS = {"initial.count": "starting count", "initial.generation": "generation of the cube"}
+_LABELS = {
+    "initial.count": "starting count",
+    "network.kind": "network",
+    "network.size": "size of the network",
+    "initial.nodes": "chosen nodes",
+    "r": "synergy factor, r",
+    "initial.generation": "generation of the cube",
+}
+_UNSET = {"network.kind": "none: a lattice"}
 _FEW = 20  # whole numbers up to here are chosen from a list
 
 
@@ -39,7 +48,8 @@ def _as_text(value: Any) -> str:
 
 def _properties(schema: Json, section: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
     for name, field in section["properties"].items():
-        target = schema["$defs"][field["$ref"].rpartition("/")[2]] if "$ref" in field else {}
+        reference = field.get("anyOf", [field])[0].get("$ref")
+        target = schema["$defs"][reference.rpartition("/")[2]] if reference else {}
         if "properties" in target:
             yield from _properties(schema, target, f"{prefix}{name}.")
         else:
@@ -57,7 +67,7 @@ def _field(key: str, schema: Json) -> Json:
     if schema.get("type") == "boolean":
         choices = [(True, "yes"), (False, "no")]
     if choices and {"type": "null"} in others:
-        choices = [(None, "not set"), *choices]
+        choices = [(None, _UNSET.get(key, "not set")), *choices]
     return {
         "key": key,
         "label": label[0].upper() + label[1:],
@@ -73,16 +83,29 @@ def _fields(keys: type[Scenario], *, has_file: bool) -> dict[str, Json]:
 
 
 def fields_of(model: Model) -> dict[str, Json]:
-    return _fields(model.definition.keys, has_file=model.scenario.initial.file is not None)
+    layout, typed = (
+        model.presentation.lab_layout(),
+        _fields(model.definition.keys, has_file=model.scenario.initial.file is not None),
+    )
+    in_matrix = (key for row in layout.matrix.rows.values() for key in row) if layout.matrix else ()
+    entries = {
+        key: {"key": key, "label": " meets ".join(key.split(".")[1:]), "help": "", "choices": []} for key in in_matrix
+    }
+    return entries | {key: field for key, field in typed.items() if key not in layout.hidden_keys}
 
 
 @lru_cache(maxsize=64)
 def form_of(model: Model) -> Json:
     """Its `layout` is the same for many scenarios, so the browser seldom has to build it again."""
     fields, keys, layout = dict(fields_of(model)), model.scenario.dump(), model.presentation.lab_layout()
-    if len(set(keys["size"])) == 1:
+    if len(set(keys.get("size", ()))) == 1:
         keys["size"] = keys["size"][0]
     values = {key: value_at(keys, key) if f["choices"] else _as_text(value_at(keys, key)) for key, f in fields.items()}
+    if file := value_at(keys, "network.file"):
+        fields["network.kind"] = fields["network.kind"] | {
+            "choices": [(file, file), *fields["network.kind"]["choices"]]
+        }
+        values["network.kind"] = file
     matrix = None
     if layout.matrix:
         rows = [(heading, [fields.pop(key) for key in row]) for heading, row in layout.matrix.rows.items()]
@@ -99,7 +122,7 @@ def form_of(model: Model) -> Json:
             "featured": featured,
             "rules": list(fields.values()),
             "start": of_start,
-            "tableForms": list(TABLE_FORMS),
+            "tableForms": [*TABLE_FORMS, *([NETWORK_FORM] if "network.kind" in values else [])],
             "uploadMegabytes": limits.UPLOAD_MEGABYTES,
         },
     }
@@ -111,7 +134,7 @@ def with_option(model: Model, key: str, given: Any) -> Json:
         raise Refusal(f"{quoted(key)} is not a field of the lab")
     with blaming(key):
         value = parse_value(given) if isinstance(given, str) else given
-    keys = _without_blanks(with_keys(model.scenario.dump(), {key: value}))
+    keys = _without_blanks(model.presentation.with_option(key, value))
     if key == "size":
         return model.definition.parse(_recentred(keys, model)).scenario.dump()
     # A key of the start displaces those that it contradicts, as a count does a density. One is tried before two, and
@@ -133,8 +156,7 @@ def _without_blanks(keys: Mapping[str, Any]) -> Json:
 
 def _recentred(keys: Json, old: Model) -> Json:
     """With a new size, whatever the start places keeps its distance from the middle."""
-    sized: Json = {key: keys[key] for key in ("model", "generations", "size") if key in keys}
-    size, initial = old.definition.parse(sized).scenario.size, keys["initial"]
+    size, initial = old.definition.parse(keys | {"initial": {}}).scenario.size, keys["initial"]
 
     def moved(placed: Json) -> Json:
         at = [placed["at"][axis] + size[axis] // 2 - old.scenario.size[axis] // 2 for axis in (0, 1)]

@@ -12,7 +12,7 @@ from gridkin.dashboard.plotly_panels import Json
 from gridkin.history.timeline import Timeline
 from gridkin.models.model import Model
 from gridkin.models.presentation import View
-from gridkin.plots.painter import Colours, write_png
+from gridkin.plots.painter import Colours, sharp_scale, write_png
 
 WHOLE_SIDE = 2048  # of a larger lattice, only the part in sight is sent, thinned to this many cells across
 
@@ -31,15 +31,29 @@ def legend_of(picture: Picture) -> list[Json]:
 
 
 def image_of(picture: Picture, region: tuple[slice, slice] = (slice(None), slice(None))) -> Json:
-    """A PNG with a pixel for each `stride` cells, from the cell at `top` and `left`. `region` is what is in sight."""
-    if is_whole := max(picture.size) <= WHOLE_SIDE:
+    """A PNG with a pixel for each `stride` cells, from the cell at `top` and `left`. `region` is what is in sight.
+
+    A drawing has its own units in place of cells. It is made anew for each region, so that it stays sharp.
+    """
+    if is_whole := max(picture.size) <= WHOLE_SIDE and not picture.drawing:
         region = slice(None), slice(None)
-    rows, columns = (range(side)[span] for side, span in zip(picture.size, region, strict=True))
-    stride = -(-max(len(rows), len(columns)) // WHOLE_SIDE)
-    part = picture.part((slice(rows.start, rows.stop, stride), slice(columns.start, columns.stop, stride)))
-    write_png(part, file := io.BytesIO(), quickly=True)
+    (top, _, _), (left, _, _) = (span.indices(side) for side, span in zip(picture.size, region, strict=True))
+    part = picture.part(region)
+    stride = 1 / sharp_scale(part) if part.drawing else -(-max(part.size) // WHOLE_SIDE)
+    write_png(part.sampled(sharp_scale(part) if part.drawing else 1 / stride), file := io.BytesIO(), quickly=True)
     source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-    return {"source": source, "top": rows.start, "left": columns.start, "stride": stride, "whole": is_whole}
+    return {
+        "source": source,
+        "top": top,
+        "left": left,
+        "stride": stride,
+        "whole": is_whole,
+        "drawn": bool(part.drawing),
+    }
+
+
+def name_of_cell(model: Model, cell: Cell) -> str:
+    return f"N{model.network.name_of(cell[1])[1:]}" if model.network else f"Cell {cell}"
 
 
 def explanation_of(timeline: Timeline, generation: int, cell: Cell, colouring: str | None, progress: Progress) -> Json:
@@ -48,7 +62,7 @@ def explanation_of(timeline: Timeline, generation: int, cell: Cell, colouring: s
     explanation = model.presentation.explain(before, state, generation, cell)
     colours = colours_of(model, [field.code for field in explanation.diagram.values()], colouring)
     return {
-        "cell": cell,
+        "name": name_of_cell(model, cell),
         "title": explanation.title,
         "sentences": explanation.sentences,
         "caption": explanation.caption,

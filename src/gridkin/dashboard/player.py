@@ -61,6 +61,7 @@ class Player:
                     "size": picture.size,
                     "image": lattice_images.image_of(picture, scene.region(index, margin=1)),
                     "legend": [] if side.is_control else lattice_images.legend_of(picture),
+                    "about": picture.drawing.about if picture.drawing else "",
                     "counts": subject.populations(generation, scene.progress),
                     "rule": changing_rule(side.run.recipe, generation),
                 }
@@ -87,7 +88,11 @@ class Player:
         """What the cell under the pointer is."""
         if (place := scene.query.pointer) is None or (cell := scene.cell_at(place)) is None:
             return None
-        return {"place": place, "text": scene.model(place.side).presentation.describe(scene.state(place.side), cell)}
+        model = scene.model(place.side)
+        text = (
+            f"{lattice_images.name_of_cell(model, cell)}: {model.presentation.describe(scene.state(place.side), cell)}"
+        )
+        return {"place": place, "text": text}
 
     def cell(self, query: Query) -> Json:
         """Why the chosen cell is what it is, and its genome if it has one."""
@@ -101,7 +106,8 @@ class Player:
         )
         code = int(scene.state(index)[cell])
         has_genome = code and picking_colouring(model) and not side.is_control
-        return explanation | {"generation": generation, "genome": model.codes.name_of(code) if has_genome else ""}
+        where = {"generation": generation, "place": query.cell, "centre": scene.centre_of(index, cell)}
+        return explanation | where | {"genome": model.codes.name_of(code) if has_genome else ""}
 
     def present(self, query: Query) -> Json:
         """The panels about the generation on show."""
@@ -136,7 +142,8 @@ class Player:
         scene, last, panels, complete = self._scene(query), self.last, list[Json](), list[bool]()
         for side, name, end in self._measured(scene):
             run, cell = scene.sides[side].run, scene.cell_at(query.cell)
-            row = cell[0] if cell and cell[0] < run.recipe.scenario.size[0] else run.recipe.scenario.size[0] // 2
+            height = run.recipe.scenario.shape[0]
+            row = cell[0] if cell and cell[0] < height else height // 2
             complete.append(run.measure_samples(end, _SECONDS_OF_MEASURING))
             complete.append(run.paint_row(row, scene.colours(side), end, _SECONDS_OF_MEASURING))
             panels += heatmaps.heatmaps_of(run, name, last)

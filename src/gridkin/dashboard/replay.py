@@ -39,9 +39,9 @@ class Replay(Player):
         super().__init__(sides, max(side.end for side in sides))
 
     def heading(self) -> Json:
-        cube, (height, width) = self.cube, self.cube.scenario.size
+        cube = self.cube
         recorded = "all" if len(cube.generations) > cube.last else f"{len(cube.generations):,}"
-        facts = [cube.model.title, f"{height} × {width}", f"seed {cube.scenario.seed}"]
+        facts = [cube.model.title, cube.model.structure.extent.replace(" x ", " × "), f"seed {cube.scenario.seed}"]
         facts.append(f"generations 0 to {cube.last:,}, {recorded} recorded")
         control = cube.recipe.model_at(cube.last).presentation.control()
         return {

@@ -80,7 +80,7 @@ def population_plot(runs: Mapping[str, ShownRun], last: int) -> Json:
 def cluster_plot(lattices: list[Lattice]) -> Json:
     series = []
     for side, (name, _, model, state) in enumerate(lattices):
-        distributions = map(size_distribution, model.measures.cluster_sizes(state, model.scenario.connectivity))
+        distributions = map(size_distribution, model.measures.cluster_sizes(state))
         for (label, colour), (sizes, counts) in zip(_kinds(model, side, name), distributions, strict=True):
             series.append(Series(label=label, x=sizes.tolist(), y=counts.tolist(), colour=colour, style="points"))
     generation = max(lattice.generation for lattice in lattices)

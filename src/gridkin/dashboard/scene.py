@@ -1,11 +1,12 @@
 """What the browser says that it is looking at, and that made to fit the runs on show."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, NamedTuple
 
-import numpy as np
 from pydantic import BaseModel, Field
 
+from gridkin.core.drawings import drawing_of
 from gridkin.core.geometry import Cell, State, census
 from gridkin.core.threads import Progress
 from gridkin.dashboard.shown_run import ShownRun, time_limit
@@ -14,12 +15,24 @@ from gridkin.plots.painter import Colours, Subject, picking_colouring
 
 _SECONDS_AN_ANSWER = 0.25  # of recomputing; then the browser is told the progress
 Share = Annotated[float, Field(ge=0, le=1)]
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+
+def cells_at(model: Model, points: Sequence[tuple[float, float]]) -> list[Cell]:
+    """Those that lie at some points of its picture. A node is a cell of the one row that a network's state has."""
+    height, width = model.structure.shape
+    if (drawing := drawing_of(model.structure)) is None:
+        return [(round(y), round(x)) for y, x in points if 0 <= round(y) < height and 0 <= round(x) < width]
+    sites = (int(drawing.sites_at(y + 0.5, x + 0.5)) for y, x in points)
+    return [divmod(site, width) for site in sites if site >= 0]
 
 
 class Place(NamedTuple):
+    """A cell of a square lattice, or a point of a drawing, at which a cell of that lattice would have its middle."""
+
     side: int
-    y: int
-    x: int
+    y: Coordinate
+    x: Coordinate
 
 
 class Query(BaseModel):
@@ -84,10 +97,18 @@ class Scene:
         return self.sides[side].run.timeline.frame(self.generation_of(side), self.progress)
 
     def cell_at(self, place: Place | None) -> Cell | None:
-        """None unless it is on a lattice."""
-        if place is None or min(place) < 0 or place.side >= len(self.sides):
+        """None unless a site is there."""
+        if place is None or not 0 <= place.side < len(self.sides):
             return None
-        return (place.y, place.x) if np.less(place[1:], self.model(place.side).scenario.size).all() else None
+        return next(iter(cells_at(self.model(place.side), [(place.y, place.x)])), None)
+
+    def centre_of(self, side: int, cell: Cell) -> tuple[float, float]:
+        """In the terms of a `Place`."""
+        structure = self.model(side).structure
+        if (drawing := drawing_of(structure)) is None:
+            return cell
+        y, x = drawing.centre_of(cell[0] * structure.shape[1] + cell[1])
+        return y - 0.5, x - 0.5
 
     def colours(self, side: int) -> Colours:
         if self.genome and self.colourings[self.colouring].needs_pick and not self.sides[side].is_control:
@@ -103,7 +124,8 @@ class Scene:
             first = min(round(start * cells), cells - 1)
             return slice(max(first - margin, 0), max(first + 1, round((start + length) * cells)) + margin)
 
-        rows, columns = self.model(side).scenario.size
+        structure = self.model(side).structure
+        rows, columns = drawing.size if (drawing := drawing_of(structure)) else structure.shape
         return span(top, height, rows), span(left, width, columns)
 
     def subject(self, side: int) -> Subject:

@@ -5,6 +5,7 @@ Work is done a moment at a time, so that the browser can show progress, and can 
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -50,7 +51,7 @@ def time_limit(seconds: float) -> Progress:
 
 def check_size(cube: Cube, most_cells: int) -> None:
     with blaming(cube.name):
-        limits.check_shape(*cube.scenario.size, most_cells)
+        cube.model.structure.check_size(most_cells)
 
 
 def _population_stride(last: int) -> int:
@@ -79,7 +80,7 @@ def _sample(model: Model, state: State) -> Sample:
         commonest = np.argsort(-counts, kind="stable")[:_GENOMES]
         codes = values.pop("genome_code")[commonest].tolist()
         shares = dict(zip(codes, (counts[commonest] / counts.sum()).tolist(), strict=True))
-    for sizes in model.measures.cluster_sizes(state, model.scenario.connectivity):
+    for sizes in model.measures.cluster_sizes(state):
         cells = np.bincount(np.frexp(sizes)[1] - 1, sizes, state.size.bit_length())
         by_size.append(cells / (cells.sum() or np.nan))
     return Sample(values, shares, by_size)
@@ -93,7 +94,7 @@ class ShownRun:
         self._samples: dict[int, Sample] = {}  # by generation
         self.painted_row: tuple[int, dict[int, Picture]] = 0, {}  # a row, and its picture by generation
         self._row_colours = Colours()
-        self.row_stride = -(-self.recipe.scenario.size[1] // _ROW_CELLS)
+        self.row_stride = -(-self.recipe.scenario.shape[1] // _ROW_CELLS)
         self._populations: dict[int, Counts] = {}  # of the generations that no cube has
         timeline.on_tallies = self._note_populations
 
@@ -153,7 +154,7 @@ class ShownRun:
         deadline, progress = time.monotonic() + seconds, time_limit(seconds)
         with suppress(Unfinished):
             for generation in (g for g in wanted if g not in pictures):
-                picture = paint(self.timeline, generation, colours, progress)
+                picture = replace(paint(self.timeline, generation, colours, progress), drawing=None, window=None)
                 pictures[generation] = picture.part((slice(row, row + 1), slice(None, None, self.row_stride)))
                 if time.monotonic() > deadline:
                     break

@@ -14,23 +14,34 @@ from gridkin.history.layout import Layout, Variable
 from gridkin.history.recipe import Edit, GivenStart, Recipe
 from gridkin.history.simulation import Segment
 from gridkin.history.stored import Origin, Stored, TooNew, add_tallies, layout_with_provenance
+from gridkin.history.stored_network import add_network, read_network
 from gridkin.models.model import Model
 
 BLOCK = 2**16  # generations whose tallies are read at once
+
+
+def _site_axes(model: Model) -> dict[str, int]:
+    """The dimensions of a stored frame, with their lengths."""
+    return {"node": model.network.nodes} if model.network else dict(zip("yx", model.scenario.size, strict=True))
 
 
 def cube_layout(recipe: Recipe) -> Layout:
     layout = layout_with_provenance(recipe, "cube")
     layout.attrs["open_plane"] = int(recipe.open_plane)
     layout.add("generation", ("generation",), "i8", "recorded generation")
-    layout.axis("y", "row, downwards", np.arange(recipe.scenario.size[0], dtype=np.int32))
-    layout.axis("x", "column", np.arange(recipe.scenario.size[1], dtype=np.int32))
-    layout.add("state", ("generation", "y", "x"), recipe.dtype, "state code", comment=recipe.model.codes.description)
+    if network := recipe.model.network:
+        add_network(layout, network)
+    else:
+        layout.axis("y", "row, downwards", np.arange(recipe.scenario.size[0], dtype=np.int32))
+        layout.axis("x", "column", np.arange(recipe.scenario.size[1], dtype=np.int32))
+    sites, shape = zip(*_site_axes(recipe.model).items(), strict=True)
+    layout.add("state", ("generation", *sites), recipe.dtype, "state code", comment=recipe.model.codes.description)
     layout.add("step", ("step",), "i8", "generation, recorded or not")
     add_tallies(layout, recipe.model, "step")
     if recipe.start is not None:
         about = {"long_name": "state code that initial.file gave", "units": "1"}
-        layout.variables["start"] = Variable(("y", "x"), recipe.dtype, about, recipe.start.lattice.astype(recipe.dtype))
+        start = recipe.start.lattice.astype(recipe.dtype).reshape(shape)
+        layout.variables["start"] = Variable(sites, recipe.dtype, about, start)
     return layout
 
 
@@ -42,19 +53,31 @@ class Cube(Stored):
         super().__init__(origin, "cube")
         self._made_from = made_from
         self.model, self._edits = (made_from.model, made_from.edits) if made_from else self._read_attributes()
-        self.scenario, source = self.model.scenario, self._source
+        self.scenario, source, self._frame_shape = (
+            self.model.scenario,
+            self._source,
+            tuple(_site_axes(self.model).values()),
+        )
         frames, *size = source.shape("state") or (0,)
-        if len(size) == 2 and tuple(size) != self.scenario.size and max(np.subtract(size, self.scenario.size)) <= 0:
-            whole = "{} x {}".format(*self.scenario.size)
-            raise Refusal(f"{self.name}: it holds only a part of its lattice of {whole}; select along generation alone")
+        if (
+            len(size) == len(self._frame_shape)
+            and np.prod(size) < self.scenario.cells
+            and np.less_equal(size, self._frame_shape).all()
+        ):
+            whole = f"{'network' if self.model.network else 'lattice'} of {self.model.structure.extent}"
+            raise Refusal(f"{self.name}: it holds only a part of its {whole}; select along generation alone")
         if source.shape("state") is not None and frames == 0:
             raise Refusal(f"{self.name}: it holds no generation")
         if (
-            tuple(size) != self.scenario.size
+            tuple(size) != self._frame_shape
             or not 0 < frames <= limits.FRAMES
             or source.shape("generation") != (frames,)
         ):
             raise self._damaged(f"state has the shape {source.shape('state')}, which does not fit its scenario")
+        if self.model.network and not made_from:
+            if (network := read_network(source, self.model.network)) is None:
+                raise self._damaged("edges and node do not hold the network of its scenario")
+            self.model = Model(self.model.definition, self.scenario, network)
         self.generations: Counts = self._whole_numbers("generation", slice(None)).astype(np.int64)
         self.last = int(self.generations[-1])  # before `scenario.generations` if the run was interrupted
         if self.generations[0] < 0 or self.last > self.scenario.generations or (np.diff(self.generations) <= 0).any():
@@ -80,9 +103,9 @@ class Cube(Stored):
         return values
 
     def _read_start(self) -> GivenStart | None:
-        if self._source.shape("start") != self.scenario.size:
+        if self._source.shape("start") != self._frame_shape:
             return None
-        lattice = self._whole_numbers("start", slice(None)).astype(np.uint32)
+        lattice = self._whole_numbers("start", slice(None)).astype(np.uint32).reshape(self.scenario.shape)
         return GivenStart(lattice, open_plane=str(self.attrs.get("open_plane")) == "1")
 
     @cached_property
@@ -120,7 +143,7 @@ class Cube(Stored):
 
     def stored_frame(self, index: int) -> State:
         """A recorded lattice exactly as it is stored, even if it holds nonsense."""
-        frame: State = self._whole_numbers("state", index)
+        frame: State = self._whole_numbers("state", index).reshape(self.scenario.shape)
         return frame
 
     def frame(self, index: int) -> State:

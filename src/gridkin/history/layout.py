@@ -17,6 +17,10 @@ class Variable(NamedTuple):
     attrs: dict[str, Any]
     values: NDArray[Any] | None = None  # None if it grows along its first dimension
 
+    @property
+    def holds_frames(self) -> bool:
+        return self.dims[1:] in (("y", "x"), ("node",))
+
 
 @dataclass
 class Layout:
@@ -51,7 +55,8 @@ class MemorySink:
 
     def append_frame(self, name: str, packed: NDArray[Any]) -> None:
         if not self._parts[name]:
-            self._parts[name].append(np.empty((self._frame_count, *packed.shape), self.layout.variables[name].dtype))
+            shape = self._frame_count, *self.layout.row_shape(name)
+            self._parts[name].append(np.empty(shape, self.layout.variables[name].dtype))
         self._parts[name][0][self._filled] = packed
         self._filled += 1
 

@@ -6,6 +6,7 @@ ordinary netCDF4 file. Nothing here needs file locks, which many cluster file sy
 """
 
 import errno
+import hashlib
 import io
 import math
 import os
@@ -20,6 +21,7 @@ import numpy as np
 from isal import isal_zlib
 from numpy.typing import ArrayLike, NDArray
 
+from gridkin.core import limits
 from gridkin.core.atomic import replacing
 from gridkin.core.errors import Refusal
 from gridkin.history.layout import Layout, MemorySink
@@ -50,17 +52,22 @@ def _write_attributes(owner: h5py.HLObject, attrs: Mapping[str, Any]) -> None:
 
 
 def _define_variable(file: Any, layout: Layout, name: str) -> None:
-    dims, dtype, _, values = layout.variables[name]
-    if dims[0] not in file.dimensions:
-        file.dimensions[dims[0]] = None if values is None else len(values)
+    dims, dtype, _, values = variable = layout.variables[name]
+    for dim, length in zip(dims, (None,) if values is None else values.shape, strict=False):
+        if dim not in file.dimensions:
+            file.dimensions[dim] = length
     # With a fill value, readers would hide the cells or counts that happen to equal it.
     options: dict[str, Any] = {"fill_time": "never"}
     if values is None:
-        is_cube = len(dims) == 3
-        chunks = (1 if is_cube else _CHUNK_ROWS, *layout.row_shape(name))
-        options |= {"compression": "gzip", "compression_opts": 1, "shuffle": not is_cube, "chunks": chunks}
+        chunks = (1 if variable.holds_frames else _CHUNK_ROWS, *layout.row_shape(name))
+        options |= {
+            "compression": "gzip",
+            "compression_opts": 1,
+            "shuffle": not variable.holds_frames,
+            "chunks": chunks,
+        }
     elif values.ndim == 2:
-        options |= {"compression": "gzip", "compression_opts": 1}
+        options |= {"compression": "gzip", "compression_opts": 1, "shuffle": name == "edges"}
     elif dtype.kind == "U":  # CF wants labels as characters; xarray reads them back as an index of strings
         letters = np.char.encode(values)
         file.dimensions[f"{name}_letter"] = letters.itemsize
@@ -68,11 +75,13 @@ def _define_variable(file: Any, layout: Layout, name: str) -> None:
         options["data"] = letters.view(dtype).reshape(len(values), -1)
     else:
         options["data"] = values
+    if values is not None and values.ndim == 1 and len(values) > limits.SIDE:  # of a large network
+        options |= {"compression": "gzip", "compression_opts": 1, "shuffle": True}
     file.create_variable(name, dims, dtype, **options)
 
 
 def _define(layout: Layout) -> bytes:
-    """A file with the layout's axes, and with no rows and no start."""
+    """A file with the layout's axes, and with no rows, no links and no lattice."""
     import h5netcdf
 
     with h5netcdf.File(content := io.BytesIO(), "w") as file:
@@ -92,7 +101,17 @@ def _empty_file(layout: Layout) -> bytes:
     key = (
         repr(layout.attrs),
         *(
-            (name, dims, dtype, repr(attrs), values is None or values.ndim > 1 or values.tobytes())
+            (
+                name,
+                dims,
+                dtype,
+                repr(attrs),
+                None
+                if values is None
+                else values.shape
+                if values.ndim > 1
+                else hashlib.sha256(values.tobytes()).digest(),
+            )
             for name, (dims, dtype, attrs, values) in layout.variables.items()
         ),
     )
@@ -183,7 +202,7 @@ def save(finished: MemorySink, path: Path) -> None:
     """Write what was recorded in memory."""
     with replacing(path) as draft, writing(draft, finished.layout) as sink:
         for name, values in finished.values().items():
-            if values.ndim == 3:
+            if finished.layout.variables[name].holds_frames:
                 for frame in values:
                     sink.append_frame(name, sink.pack(frame))
             elif finished.layout.variables[name].values is None:
@@ -252,7 +271,7 @@ class FileSource:
             if (dataset := self._dataset(name)) is None:
                 raise KeyError(name)
             if isinstance(rows, int) and name in self._packed:
-                skipped, packed = dataset.id.read_direct_chunk((rows, 0, 0))
+                skipped, packed = dataset.id.read_direct_chunk((rows,) + (0,) * (dataset.ndim - 1))
                 size = math.prod(dataset.shape[1:]) * dataset.dtype.itemsize
                 inflater = isal_zlib.decompressobj()
                 raw = packed if skipped else inflater.decompress(packed, size + 1)
@@ -283,7 +302,7 @@ def content_of(path: Path) -> str | None:
 
 def _holds_packed_frames(dataset: h5py.Dataset) -> bool:
     """False for a cube that another program has saved again in its own way."""
-    one_frame = dataset.ndim == 3 and dataset.chunks == (1, *dataset.shape[1:]) and dataset.dtype.kind == "u"
+    one_frame = dataset.ndim > 1 and dataset.chunks == (1, *dataset.shape[1:]) and dataset.dtype.kind == "u"
     return one_frame and dataset.compression == "gzip" and not dataset.shuffle and not dataset.fletcher32
 
 

@@ -17,7 +17,7 @@ from gridkin.core.numbers import Natural
 from gridkin.models.keys import Scenario
 from gridkin.models.model import Model
 
-_FIXED_KEYS = ("model", "size", "generations", "record_every", "initial")
+_FIXED_KEYS = ("model", "size", "network", "generations", "record_every", "initial")
 
 
 class GivenStart(NamedTuple):
@@ -72,23 +72,27 @@ class Recipe:
     def __post_init__(self) -> None:
         model, earliest, last_code = self.model, 0, self.model.codes.last
         object.__setattr__(self, "_models", {0: model})
+        model.dynamics.check()
         for edit in self.edits:
             self._check(edit, earliest)
             earliest = edit.generation
             if edit.changes:
                 model = self._models[edit.generation] = model.with_keys(edit.changes)
+                model.dynamics.check()
+                if not self.can_follow(model):
+                    raise Refusal("neighbourhood: a run cannot change between square and hexagonal cells")
         if self.start is None and self.scenario.initial.file is not None:
             raise Refusal("initial.file: the start that it held is missing")
         if self.start is not None and (code := int(self.start.lattice.max())) > last_code:
             raise Refusal(f"initial.file: {code} is not a state code here; they run from 0 to {last_code}")
 
     def _check(self, edit: Edit, earliest: int) -> None:
-        height, width = self.scenario.size
+        height, width = self.scenario.shape
         if not earliest <= edit.generation <= self.scenario.generations:
             raise Refusal(f"edits: generation {edit.generation} is out of order, or past the end of the run")
         for y, x, code in edit.cells:
             if y >= height or x >= width or code > self.model.codes.last:
-                raise Refusal(f"edits: {[y, x, code]} is not a cell of this lattice with one of its state codes")
+                raise Refusal(f"edits: {[y, x, code]} is not one of its cells with one of its state codes")
         for key in edit.changes:
             if not self.can_change(key):
                 raise Refusal(f"{key}: this key cannot change during a run")
@@ -96,6 +100,10 @@ class Recipe:
     def can_change(self, key: str) -> bool:
         """Whether an edit may set this dotted key."""
         return fold(key.partition(".")[0]) not in (*_FIXED_KEYS, *self.model.codes.settings)
+
+    def can_follow(self, model: Model) -> bool:
+        """Whether its cells have the shape that they had when the run began."""
+        return model.structure.is_hexagonal == self.model.structure.is_hexagonal
 
     def with_length(self, **keys: int) -> Self:
         """The same, with other values for `generations` or `record_every`. Edits past the end are left out."""

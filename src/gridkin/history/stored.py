@@ -3,9 +3,10 @@
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridkin import __version__
 from gridkin.core.errors import Refusal, quoted
@@ -20,7 +21,7 @@ from gridkin.models.model import Model
 if TYPE_CHECKING:
     import xarray as xr
 
-FORMAT = 1
+FORMAT = 2  # a file of format 1 is laid out like one of format 2 on a lattice
 Sink = FileSink | MemorySink
 Source = FileSource | MemorySource
 Origin: TypeAlias = "Path | xr.Dataset | Source"
@@ -68,6 +69,15 @@ def _source_of_dataset(dataset: "xr.Dataset") -> Source:
     return MemorySource(dataset.variables, dataset.attrs)
 
 
+def as_text(labels: NDArray[Any]) -> NDArray[np.str_]:
+    """A file holds labels as rows of letters or, if another program has saved it, as strings."""
+    if labels.ndim == 2:
+        labels = np.ascontiguousarray(labels).view(f"S{labels.shape[1]}")[:, 0]
+    return np.array(
+        [text.decode(errors="replace") if isinstance(text, bytes) else str(text) for text in labels.tolist()]
+    )
+
+
 def _release(version: str) -> list[int]:
     return [int(number) for number in re.findall("[0-9]{1,9}", version)[:3]]
 
@@ -88,17 +98,15 @@ class Stored:
         found, version = str(self.attrs.get("gridkin_content")), self.attrs.get("format_version")
         if isinstance(version, int) and version > FORMAT:
             raise TooNew(f"{self.name}: its format is {version}, newer than {FORMAT}; upgrade gridkin to read it")
-        if found != content or str(version) != str(FORMAT):
+        if found != content or str(version) not in map(str, range(1, FORMAT + 1)):
             other = f", but a {found}" if found in ("cube", "summary") and found != content else ""
             raise Refusal(f"{self.name}: not a gridkin {content}{other}")
 
     def labels(self, axis: str) -> list[str]:
-        """The names along an axis of a few kinds. A file holds them as rows of letters."""
+        """The names along an axis of a few kinds."""
         if (shape := self._source.shape(axis)) is None or max(shape) > 256:
             return []
-        rows = self._source.read(axis).tolist()
-        names = (b"".join(row) if isinstance(row, list) else row for row in rows)
-        return [name.decode(errors="replace") if isinstance(name, bytes) else str(name) for name in names]
+        return list(as_text(self._source.read(axis)).tolist())
 
     def _read_model(self) -> Model:
         """Raises ValueError or LookupError if the scenario is damaged."""

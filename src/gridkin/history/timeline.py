@@ -26,7 +26,9 @@ def first_difference(old: Recipe, new: Recipe) -> int:
     """The first generation whose lattice may differ."""
     old_keys, new_keys = (r.scenario.model_copy(update={"generations": 0, "record_every": 1}) for r in (old, new))
     old_start, new_start = (() if r.start is None else r.start.lattice for r in (old, new))
-    if old_keys != new_keys or not (old_start is new_start or np.array_equal(old_start, new_start)):
+    if old_keys != new_keys or old.model.given_network is not new.model.given_network:
+        return 0
+    if not (old_start is new_start or np.array_equal(old_start, new_start)):
         return 0
     for pair in zip_longest(old.edits, new.edits):
         if pair[0] is not pair[1] and pair[0] != pair[1]:

@@ -35,12 +35,13 @@ def _compare_tallies(cube: Cube, last: int, stored: Counts, made: Counts) -> Ver
     return Verification(f"generation {generation} differs: {counts}", generation)
 
 
-def _compare_frames(generation: int, stored: State, made: State) -> Verification | None:
+def _compare_frames(cube: Cube, generation: int, stored: State, made: State) -> Verification | None:
     if np.array_equal(stored, made):
         return None
     y, x = divmod(int(np.argmax(stored != made)), made.shape[1])
     codes = f"stored {stored[y, x]}, recomputed {made[y, x]}"
-    return Verification(f"generation {generation} differs at cell (y={y}, x={x}): {codes}", generation, (y, x))
+    where = cube.model.network.name_of(x) if cube.model.network else f"cell (y={y}, x={x})"
+    return Verification(f"generation {generation} differs at {where}: {codes}", generation, (y, x))
 
 
 def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -> Verification:
@@ -64,7 +65,7 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
         made = []
         if frame is None:
             continue
-        wrong_cell = _compare_frames(generation, frame, simulation.state())
+        wrong_cell = _compare_frames(cube, generation, frame, simulation.state())
         if miscount is not None and wrong_cell is not None and miscount.generation != generation:
             return Verification(f"{miscount}; the next recorded {wrong_cell}", miscount.generation, wrong_cell.cell)
         if wrong_cell is not None or miscount is not None:

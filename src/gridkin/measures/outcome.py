@@ -44,7 +44,7 @@ def _last_edit(cube: Cube) -> int:
 
 def fate_of(cube: Cube) -> Outcome | None:
     """An extinction or a fixation that the populations show. It recomputes nothing."""
-    measures = cube.model.measures
+    measures = cube.recipe.model_at(cube.last).measures
     for name, holds in measures.fates(cube.populations_at(cube.last)[None]).items():
         if holds[0]:
             since = 0

@@ -13,6 +13,7 @@ from gridkin.core.atomic import replacing
 from gridkin.core.clusters import Sizes
 from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Counts, State
+from gridkin.core.structure import Lattice, Structure
 from gridkin.core.threads import Progress, over_frames, quietly
 from gridkin.history import netcdf
 from gridkin.history.cube import Cube
@@ -23,6 +24,7 @@ from gridkin.measures.outcome import Outcome, find_outcome
 from gridkin.models.measures import MEASURES_VERSION
 from gridkin.models.model import Model
 
+_NEIGHBOURHOODS = {4: "von_neumann", 8: "moore"}
 _SMALL = 4096  # clusters below this size are counted by index, and the few above it by sorting
 
 
@@ -44,9 +46,9 @@ def size_distribution(sizes: Sizes) -> tuple[Counts, Counts]:
     return np.concatenate([present, large]), np.concatenate([small[present], counts])
 
 
-def measure_frame(model: Model, state: State, connectivity: int) -> dict[str, Any]:
+def measure_frame(model: Model, state: State, structure: Structure) -> dict[str, Any]:
     """The rows that one lattice adds to each of a summary's variables."""
-    distributions = list(map(size_distribution, model.measures.cluster_sizes(state, connectivity)))
+    distributions = list(map(size_distribution, model.measures.cluster_sizes(state, structure)))
     rows: dict[str, Any] = {
         "cluster_count": [[counts.sum() for _, counts in distributions]],
         "mean_cluster_size": [[s @ counts / counts.sum() if len(s) else np.nan for s, counts in distributions]],
@@ -69,7 +71,7 @@ def _connectivities(cube: Cube, options: Options) -> list[int]:
     if options.connectivity:
         return [options.connectivity]
     changes = (generation for generation in (0, *cube.recipe.edited) if generation <= cube.last)
-    return list(dict.fromkeys(cube.recipe.model_at(generation).scenario.connectivity for generation in changes))
+    return list(dict.fromkeys(cube.recipe.model_at(generation).structure.connectivity for generation in changes))
 
 
 def _layout(cube: Cube, options: Options) -> tuple[Layout, Outcome]:
@@ -78,6 +80,8 @@ def _layout(cube: Cube, options: Options) -> tuple[Layout, Outcome]:
         raise Refusal(f"every: should be 1 or more, and leave at most {limits.FRAMES:,} generations, not {every}")
     if connectivity not in (None, 4, 8):
         raise Refusal(f"connectivity: should be 4 or 8, not {connectivity}")
+    if connectivity and cube.model.network:
+        raise Refusal("connectivity: this is for a lattice; on a network, clusters are joined by its links")
     model, each = cube.recipe.model, ("generation",)
     outcome = find_outcome(cube)
     about = {"outcome": outcome.name, "outcome_generation": outcome.generation, "period": outcome.period}
@@ -89,9 +93,11 @@ def _layout(cube: Cube, options: Options) -> tuple[Layout, Outcome]:
         "connectivity": used if used[1:] else used[0],
     }
     layout.run_attrs |= {name: value for name, value in about.items() if value is not None}
+    layout.run_attrs |= model.measures.ending(cube.populations_at(cube.last))
     layout.add("generation", each, "i8", "measured generation")
     add_tallies(layout, model, "generation")
-    layout.add(model.measures.headline, each, "f8", model.measures.headline.replace("_", " "))
+    for name in model.measures.level_names:
+        layout.add(name, each, "f8", name.replace("_", " "))
     if used[1:]:
         layout.add("connectivity", each, "i8", "number of neighbours through which clusters were joined")
     layout.axis("cluster_kind", "what the cells of a cluster share", model.measures.cluster_kinds)
@@ -139,15 +145,13 @@ def _write_measures(cube: Cube, sink: Sink, options: Options, threads: int, prog
     def measure(part: tuple[int, Counts, Callable[[], State]]) -> tuple[int, Counts, dict[str, Any]]:
         generation, tallies, frame = part
         model = cube.recipe.model_at(generation)
-        connectivity = options.connectivity or model.scenario.connectivity
-        rows = measure_frame(model, frame(), connectivity)
+        structure = model.structure
+        if options.connectivity:
+            structure = Lattice(structure.shape, model.scenario.periodic, _NEIGHBOURHOODS[options.connectivity])
+        rows = measure_frame(model, frame(), structure) | model.measures.levels(tallies[:, :kinds])
         if connectivity_changes:
-            rows["connectivity"] = [connectivity]
-        return (
-            generation,
-            tallies,
-            rows | {"generation": [generation], model.measures.headline: model.measures.level(tallies[:, :kinds])},
-        )
+            rows["connectivity"] = [structure.connectivity]
+        return generation, tallies, rows | {"generation": [generation]}
 
     chosen = _generations_to_measure(cube, options.every, threads)
     for generation, tallies, rows in over_frames(measure, chosen, cube.scenario.cells, threads):

@@ -95,7 +95,7 @@ class Summary(Stored):
         headers = {
             "generation": ["generation"],
             "population": list(codes.kinds),
-            measures.headline: [measures.headline],
+            **{name: [name] for name in measures.level_names},
             "transitions": codes.transitions,
             "connectivity": ["connectivity"],
         }

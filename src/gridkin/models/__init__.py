@@ -19,9 +19,15 @@ from typing import Any
 
 from gridkin.core.errors import Refusal, quoted, suggestion
 from gridkin.core.keys import value_at
+from gridkin.core.structure import Network
 from gridkin.models.model import Definition, Model
 
-_BUILT_IN = {"dilemma": ("games", "DILEMMA"), "life": ("life", "LIFE")}  # the package, and its `Definition`
+_BUILT_IN = {  # the package, and its `Definition`
+    "dilemma": ("games", "DILEMMA"),
+    "game": ("games", "GAME"),
+    "public_goods": ("games", "PUBLIC_GOODS"),
+    "life": ("life", "LIFE"),
+}
 _FOLDERS = [os.path.realpath(name) for name in os.environ.get("GRIDKIN_MODELS", "").split(os.pathsep) if name]
 if _FOLDERS:
     __path__.extend(_FOLDERS)
@@ -65,6 +71,6 @@ def own_model_folder(name: str) -> Path | None:
     return None if name in _BUILT_IN else Path(importlib.import_module(f"{__name__}.{name}").__path__[0])
 
 
-def parse_model(keys: Mapping[str, Any]) -> Model:
+def parse_model(keys: Mapping[str, Any], network: Network | None = None) -> Model:
     """The model that a scenario's keys name, with their values checked."""
-    return definition_of(value_at(keys, "model")).parse(keys)
+    return definition_of(value_at(keys, "model")).parse(keys, network)

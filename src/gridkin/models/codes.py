@@ -7,7 +7,10 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gridkin.core.errors import quoted, suggestion
 from gridkin.core.geometry import Counts, State
+from gridkin.core.keys import fold
+from gridkin.core.structure import Structure
 from gridkin.models.keys import Scenario
 
 Keys = TypeVar("Keys", bound=Scenario)
@@ -53,7 +56,10 @@ class Codes:
 
     def code_of(self, name: str) -> int:
         """The reverse of `name_of`. Raises ValueError."""
-        return self.kinds.index(name)
+        for code, kind in enumerate(self.kinds):
+            if fold(kind) == fold(name):
+                return code
+        raise ValueError(f"{quoted(name)} is not known; {suggestion(name, self.kinds)}")
 
     def kinds_of(self, state: State) -> NDArray[np.uint8]:
         if self.last < len(self.kinds):
@@ -85,5 +91,5 @@ class Codes:
 class ModelPart(Generic[Keys]):
     """What a model's dynamics, measures and presentation each know."""
 
-    def __init__(self, scenario: Keys, codes: Codes) -> None:
-        self.scenario, self.codes = scenario, codes
+    def __init__(self, scenario: Keys, codes: Codes, structure: Structure) -> None:
+        self.scenario, self.codes, self.structure = scenario, codes, structure

@@ -28,6 +28,9 @@ class Stepper(ABC):
 class Dynamics(ModelPart[Keys], ABC):
     """A model needs `start` and `stepper`. The defaults of the rest are safe, but may cost time or room."""
 
+    def check(self) -> None:
+        """Refuse keys that are wrong only for this structure. The scenario alone may not know its network."""
+
     @abstractmethod
     def start(self) -> State:
         """Generation 0, from the scenario's keys and seed."""

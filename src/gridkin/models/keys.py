@@ -8,8 +8,10 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gridkin.core import limits
 from gridkin.core.errors import quoted
+from gridkin.core.geometry import Cell
 from gridkin.core.keys import WORD, Section
 from gridkin.core.numbers import WHOLE, Natural, Positive
+from gridkin.core.structure import Lattice, Structure
 
 
 def _pair(value: object) -> object:
@@ -31,6 +33,7 @@ Size = Annotated[tuple[Side, Side], BeforeValidator(_pair, json_schema_input_typ
 Extent = Annotated[
     tuple[Positive, Positive], BeforeValidator(_pair, json_schema_input_type=Positive | tuple[Positive, Positive])
 ]
+FileName = Annotated[str | None, BeforeValidator(_path)]
 Boundary = Annotated[Literal["periodic", "fixed"], WORD]
 
 
@@ -60,7 +63,7 @@ class Block(Section):
 class Initial(Section):
     """Generation 0."""
 
-    file: Annotated[str | None, BeforeValidator(_path)] = None
+    file: FileName = None
     """A pattern, a `.csv` or `.npy` of state codes, or a cube. The path is relative to the scenario's file."""
     at: tuple[Natural, Natural] | None = None
     """Where the top left cell of `file` goes, as [y, x]. By default it is centred."""
@@ -134,13 +137,16 @@ class Scenario(Section):
         return self.boundary == "periodic"
 
     @property
-    def cells(self) -> int:
-        return self.size[0] * self.size[1]
+    def shape(self) -> Cell:
+        """Of its state: the lattice's size, or one row with a network's nodes."""
+        return self.size
 
     @property
-    def connectivity(self) -> int:
-        """How many neighbours a cell has: 4 or 8."""
-        return 8
+    def cells(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    def structure(self) -> Structure:
+        return Lattice(self.size, self.periodic)
 
     @property
     def steady_from(self) -> int:
@@ -158,4 +164,4 @@ class Scenario(Section):
 
     def check_count(self, count: int | None) -> None:
         if count is not None and count > self.cells:
-            raise ValueError(f"initial.count: {count} is more than the lattice's {self.cells} cells")
+            raise ValueError(f"initial.count: {count} is more than the {self.cells} cells that there are")

@@ -1,5 +1,6 @@
 """What is measured in a model's runs. A change that alters or adds a value must raise `MEASURES_VERSION`."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from gridkin.core.clusters import Sizes, find_clusters
 from gridkin.core.geometry import Counts, State
+from gridkin.core.structure import Structure
 from gridkin.models.codes import Keys, ModelPart
 
 MEASURES_VERSION = 1  # when it rises, studies measure their stored runs again
@@ -38,11 +40,24 @@ class Measures(ModelPart[Keys]):
     """
 
     headline = "density"  # the name of `level`
+    main_kind = 1  # the one whose largest cluster is in a study's runs.csv
 
     def level(self, populations: Counts) -> NDArray[np.float64]:
         """The headline measure, for each row of populations."""
         level: NDArray[np.float64] = populations[..., 1:].sum(axis=-1) / self.scenario.cells
         return level
+
+    def levels(self, populations: Counts) -> dict[str, NDArray[np.float64]]:
+        """The headline measure, then any others that follow from populations. Studies average them over time."""
+        return {self.headline: self.level(populations)}
+
+    @cached_property
+    def level_names(self) -> list[str]:
+        return list(self.levels(np.zeros((0, len(self.codes.kinds)), np.int64)))
+
+    def ending(self, populations: Counts) -> dict[str, str]:
+        """Words on the last generation, for a summary's attributes and a run's row."""
+        return {}
 
     @property
     def variables(self) -> dict[str, Measure]:
@@ -61,9 +76,9 @@ class Measures(ModelPart[Keys]):
         """What the cells of a cluster may share."""
         return list(self.codes.kinds[1:])
 
-    def cluster_sizes(self, state: State, connectivity: int) -> list[Sizes]:
-        """For each of `cluster_kinds`, the size of every cluster."""
-        values, sizes = find_clusters(self.codes.kinds_of(state), connectivity, self.scenario.periodic)
+    def cluster_sizes(self, state: State, structure: Structure | None = None) -> list[Sizes]:
+        """For each of `cluster_kinds`, the size of every cluster. By default, the model's own neighbours join."""
+        values, sizes = find_clusters(self.codes.kinds_of(state), structure or self.structure)
         return [np.compress(values == kind, sizes) for kind in range(1, len(self.codes.kinds))]
 
     def fates(self, populations: Counts) -> dict[str, NDArray[np.bool_]]:

@@ -9,8 +9,11 @@ import numpy as np
 
 from gridkin.core.clusters import cluster_size_by_cell
 from gridkin.core.geometry import Cell, State
+from gridkin.core.keys import with_keys
 from gridkin.core.pictures import DISTINCT_COLOURS, Picture, ramp
 from gridkin.models.codes import Keys, ModelPart
+
+Step = tuple[int, float]  # (dy, dx); a row of hexagons lies half a cell to the side
 
 
 class KindStyle(NamedTuple):
@@ -47,7 +50,7 @@ class Explanation:
     title: str
     sentences: list[str]
     caption: str = ""
-    diagram: dict[Cell, DiagramCell] = field(default_factory=dict)
+    diagram: dict[Any, DiagramCell] = field(default_factory=dict)  # by `Step`
 
 
 class Brush(NamedTuple):
@@ -68,6 +71,7 @@ class LabLayout(NamedTuple):
     brushes: list[Brush]
     featured_keys: tuple[str, ...] = ("size",)  # shown first; the others are folded away
     matrix: Matrix | None = None
+    hidden_keys: tuple[str, ...] = ()  # those that mean nothing beside the present values of the others
 
 
 class Control(NamedTuple):
@@ -104,9 +108,8 @@ class Presentation(ModelPart[Keys]):
         return Picture(self.codes.kinds_of(view.state), tuple(legend.values()), legend)
 
     def _paint_cluster_sizes(self, view: View) -> Picture:
-        scenario = self.scenario
-        sizes = cluster_size_by_cell(self.codes.kinds_of(view.state), scenario.connectivity, scenario.periodic)
-        doublings = scenario.cells.bit_length()
+        sizes = cluster_size_by_cell(self.codes.kinds_of(view.state), self.structure)
+        doublings = self.scenario.cells.bit_length()
         palette = (self.kinds[0].colour, *ramp(doublings))
         legend = {f"{2**power:,}": palette[1 + power] for power in range(0, doublings, -(-doublings // 6))}
         return Picture(np.frexp(sizes)[1].astype(np.uint8), palette, legend)
@@ -122,6 +125,10 @@ class Presentation(ModelPart[Keys]):
     def lab_layout(self) -> LabLayout:
         empty, *others = (Brush(kind.label, code) for code, kind in enumerate(self.kinds))
         return LabLayout([*others, empty])
+
+    def with_option(self, key: str, value: Any) -> dict[str, Any]:
+        """The keys with one of them set in the lab, and any others changed as far as that needs. They are unchecked."""
+        return with_keys(self.scenario.dump(), {key: value})
 
     def control(self) -> Control | None:
         return None

@@ -16,8 +16,8 @@ from gridkin.plots.painter import Subject, write_png
 from gridkin.scenario.describing import scenario_in_force
 
 
-def _side(subject: Subject, generation: int, picture: Picture) -> dict[str, Any]:
-    write_png(picture, png := io.BytesIO())
+def _side(subject: Subject, generation: int, picture: Picture, scale: int) -> dict[str, Any]:
+    write_png(picture, png := io.BytesIO(), scale if picture.drawing else 1)  # a browser enlarges squares by itself
     return {
         "title": subject.title_at(generation),
         "census": " · ".join(f"{label}: {count:,}" for label, count in subject.populations(generation)),
@@ -39,7 +39,10 @@ def write_page(
         """Each has only what differs from the frame before."""
         written, before = 0, [dict[str, Any]() for _ in subjects]
         for generation, shown in pictures:
-            sides = [_side(subject, generation, picture) for subject, picture in zip(subjects, shown, strict=True)]
+            sides = [
+                _side(one, generation, picture, scale)
+                for one, picture, scale in zip(subjects, shown, scales, strict=True)
+            ]
             news = [{k: v for k, v in new.items() if old.get(k) != v} for old, new in zip(before, sides, strict=True)]
             if (written := written + sum(len(side.get("png", "")) for side in news)) > limits.PAGE_BYTES:
                 limit = f"the page would be past the limit of {limits.PAGE_BYTES // 2**20} MiB"

@@ -43,7 +43,7 @@ class MovieFrames:
         greys = np.linspace(_PAPER, _INK, self._shades).astype(np.uint8).repeat(3)
         self.palette = (self._colours.tobytes() + greys.tobytes()).ljust(3 * 256, b"\0")
 
-        heights, widths = (np.array([picture.indices.shape for picture in first]).T * scales).tolist()
+        heights, widths = (np.array([picture.size for picture in first]).T * scales).tolist()
         self._columns = [_even(max(_NARROWEST, width)) for width in widths]
         self._em = em = max(14, sum(self._columns) // (50 if len(first) == 1 else 75))
         self._lefts = [sum(self._columns[:side]) + side * _even(em) for side in range(len(first))]
@@ -107,8 +107,11 @@ class MovieFrames:
     def draw(self, generation: int, pictures: list[Picture]) -> Pixels:
         pixels = np.full(self.size, self._paper, np.uint8)
         for side, (subject, picture) in enumerate(zip(self._subjects, pictures, strict=True)):
+            picture, scale = (
+                (picture.sampled(self._scales[side]), 1) if picture.drawing else (picture, self._scales[side])
+            )
             indices = self._in_palette[side].take(picture.indices) if side else picture.indices
-            cells = np.asarray(as_image(Picture(indices, picture.palette[:1], {}), self._scales[side]))
+            cells = np.asarray(as_image(Picture(indices, picture.palette[:1], {}), scale))
             column = pixels[:, self._lefts[side] :][:, : self._columns[side]]
             column[self._top :, (column.shape[1] - cells.shape[1]) // 4 * 2 :][: len(cells), : cells.shape[1]] = cells
             if self._top:

@@ -94,7 +94,7 @@ def every(start: int, stop: int, stride: int) -> range:
 
 
 def _scales(first: list[Picture], scale: int | None) -> list[int]:
-    return [choose_scale(picture.size, scale, limits.MOVIE_SIDE // len(first)) for picture in first]
+    return [choose_scale(picture, scale, limits.MOVIE_SIDE // len(first)) for picture in first]
 
 
 def write_movie(

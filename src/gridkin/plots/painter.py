@@ -1,12 +1,13 @@
 """A generation in colour. Figures, stills, movies and the dashboard all paint here."""
 
+import math
 from collections.abc import Callable
 from typing import IO, NamedTuple
 
 from PIL import Image
 
+from gridkin.core.drawings import drawing_of
 from gridkin.core.errors import Refusal, quoted, suggestion
-from gridkin.core.geometry import Cell
 from gridkin.core.keys import fold
 from gridkin.core.pictures import Picture, channels
 from gridkin.core.threads import Progress, quietly
@@ -18,6 +19,7 @@ from gridkin.plots.chart import Snapshot
 
 OpenRun = Callable[[str], Cube]  # takes what a chart's `Link` holds
 _COMFORTABLE_SIDE = 800  # pixels
+_SHARP_SIDE = 1200  # pixels, of a drawing that a page or a figure then scales
 
 
 class Colours(NamedTuple):
@@ -56,7 +58,8 @@ def read_colours(model: Model, colouring: str | None, pick: str | None = None) -
 def paint(timeline: Timeline, generation: int, colours: Colours, progress: Progress = quietly) -> Picture:
     colouring = colours.colouring_of(timeline.recipe.model_at(generation))
     previous = timeline.frame(generation - 1, progress) if colouring.needs_previous and generation else None
-    return colouring.paint(View(timeline.frame(generation, progress), previous, colours.picked))
+    view = View(timeline.frame(generation, progress), previous, colours.picked)
+    return colouring.paint(view).on(timeline.recipe.model.structure)
 
 
 class Subject(NamedTuple):
@@ -71,7 +74,16 @@ class Subject(NamedTuple):
 
     @property
     def colouring_label(self) -> str:
-        return self.colours.colouring_of(self.timeline.recipe.model).label
+        label, drawing = (
+            self.colours.colouring_of(self.timeline.recipe.model).label,
+            drawing_of(self.timeline.recipe.model.structure),
+        )
+        return f"{label}; {drawing.about}" if drawing and drawing.about else label
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether it is not a square lattice."""
+        return drawing_of(self.timeline.recipe.model.structure) is not None
 
     def title_at(self, generation: int) -> str:
         return f"{self.title} (ended at {self.last:,})" if generation > self.last else self.title
@@ -92,11 +104,16 @@ def paint_snapshot(snapshot: Snapshot, open_run: OpenRun) -> Picture:
         return paint(Timeline(cube, budget=0), generation, read_colours(cube.model, snapshot.colouring))
 
 
-def choose_scale(size: Cell, scale: int | None, longest: int) -> int:
+def choose_scale(picture: Picture, scale: int | None, longest: int) -> int:
     """Pixels along a cell's side. By default it is even, so that a video's colours stop at the edges of cells."""
-    side = max(size)
+    side = max(picture.size)
     if scale is None:
         scale = _COMFORTABLE_SIDE // side // 2 * 2 or (2 if side <= _COMFORTABLE_SIDE else 1)
+        scale = (
+            max(scale, min(picture.drawing.least_scale, 2 * _COMFORTABLE_SIDE // side // 2 * 2))
+            if picture.drawing
+            else scale
+        )
     if scale < 1:
         raise Refusal(f"scale: should be 1 or more, not {scale}")
     if side * scale > longest:
@@ -106,6 +123,8 @@ def choose_scale(size: Cell, scale: int | None, longest: int) -> int:
 
 
 def as_image(picture: Picture, scale: int = 1) -> Image.Image:
+    if picture.drawing:
+        return as_image(picture.sampled(scale))
     image = Image.fromarray(picture.indices)
     image.putpalette(channels(picture.palette).tobytes())
     return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
@@ -113,5 +132,15 @@ def as_image(picture: Picture, scale: int = 1) -> Image.Image:
 
 def write_png(picture: Picture, file: IO[bytes], scale: int = 1, *, quickly: bool = False) -> None:
     """zlib's usual level is slow on a large lattice of noise, and gains little there."""
-    is_large = picture.indices.size * scale**2 > 2**16
+    is_large = math.prod(picture.size) * scale**2 > 2**16
     as_image(picture, scale).save(file, "PNG", compress_level=1 if quickly or is_large else 6)
+
+
+def for_scaling(picture: Picture) -> Picture:
+    """For a figure that shows it at any size: a pixel for each cell of a square lattice, or a sharp drawing."""
+    return picture.sampled(sharp_scale(picture)) if picture.drawing else picture
+
+
+def sharp_scale(picture: Picture) -> float:
+    """Whole if it can be, so that the squares of a mosaic are equal."""
+    return _SHARP_SIDE // max(picture.size) or _SHARP_SIDE / max(picture.size)

@@ -17,7 +17,7 @@ from gridkin.core.atomic import replacing
 from gridkin.core.pictures import DISTINCT_COLOURS
 from gridkin.plots.chart import Chart, Heatmap, Panel, Plot, Position, Series, Snapshot
 from gridkin.plots.fonts import fonts_for
-from gridkin.plots.painter import OpenRun, paint_snapshot
+from gridkin.plots.painter import OpenRun, for_scaling, paint_snapshot
 
 FORMATS: dict[str, dict[str, Any]] = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _WIDTH = 7.2  # inches: two columns of a journal
@@ -101,7 +101,9 @@ def _draw_heatmap(axes: Axes, heatmap: Heatmap) -> None:
 
 def _draw_snapshot(axes: Axes, snapshot: Snapshot, open_run: OpenRun) -> dict[str, Artist]:
     picture = paint_snapshot(snapshot, open_run)
-    axes.imshow(picture.rgb(), interpolation="none" if max(picture.indices.shape) <= 500 else "antialiased")
+    pixels = for_scaling(picture)
+    axes.imshow(pixels.rgb(), interpolation="none" if max(pixels.size) <= 500 else "antialiased")
+    axes.set_xlabel(picture.drawing.about if picture.drawing else "", fontsize=6.5)
     axes.set(xticks=[], yticks=[])
     axes.set_ylabel(_plain(snapshot.side), fontsize=6.5)
     axes.spines[:].set_visible(True)
@@ -176,7 +178,7 @@ def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str) -> Figu
                 cells.values(),
                 map(_plain, cells),
                 loc="outside lower center",
-                ncols=len(cells),
+                ncols=min(len(cells), 8) if len(cells) > 10 else len(cells),
                 handlelength=1,
                 columnspacing=1.2,
             )

@@ -17,6 +17,7 @@ from gridkin.plots.suffixes import STILLS, format_of
 from gridkin.scenario.formats import writing
 from gridkin.scenario.formats.arrays import looks_like_an_image
 from gridkin.scenario.formats.file_start import BoundedGrid
+from gridkin.scenario.formats.node_tables import as_node_table
 
 
 def export_generation(
@@ -40,8 +41,8 @@ def export_generation(
     suffix, timeline = format_of(path, STILLS), Timeline(cube, budget=0, threads=threads)
     generation = cube.last if generation is None else generation
     if suffix == ".png":
-        colours, scale = read_colours(cube.model, colouring, pick), choose_scale(cube.scenario.size, scale, limits.SIDE)
-        picture = paint(timeline, generation, colours, progress)
+        picture = paint(timeline, generation, read_colours(cube.model, colouring, pick), progress)
+        scale = choose_scale(picture, scale, limits.MOVIE_SIDE if picture.drawing else limits.SIDE)
         with replacing(path) as draft, draft.open("wb") as file:
             write_png(picture, file, scale)
         return []
@@ -49,13 +50,17 @@ def export_generation(
     for name, value in (("colouring", colouring), ("pick", pick), ("scale", scale)):
         if value is not None:
             raise Refusal(f"{name}: this goes with .png, and not with {suffix}")
+    if (network := cube.model.network) and suffix not in (".npy", ".csv"):
+        raise Refusal(f"{path}: {suffix} is for a lattice; a network's state goes into .csv, .npy or .png")
     state, model = timeline.frame(generation, progress), cube.recipe.model_at(generation)
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
-            np.save(file, state.astype(np.uint16) if looks_like_an_image(state) else state)
+            np.save(file, state[0] if network else state.astype(np.uint16) if looks_like_an_image(state) else state)
             return _caveats_of_codes(model)
         if suffix == ".csv":
-            file.writelines(writing.as_csv(state, len(model.codes.kinds)))
+            file.writelines(
+                [as_node_table(state, network)] if network else writing.as_csv(state, len(model.codes.kinds))
+            )
             return _caveats_of_codes(model)
         caveats = [f"{suffix} cannot hold {what}; .csv and .npy can" for what in model.codes.lost_in_pattern(state)]
         comments = [f"Generation {generation} of {model.title}, from gridkin", *caveats]
@@ -69,5 +74,5 @@ def _caveats_of_codes(model: Model) -> list[str]:
     return [
         f"state codes do not say what they mean: start from this file with {key}: {value}"
         for key, value in model.codes.settings.items()
-        if value != model.definition.keys.model_fields[key].default
+        if not np.array_equal(value, model.definition.keys.model_fields[key].default)
     ]

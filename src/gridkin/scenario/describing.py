@@ -1,7 +1,7 @@
 """A run's parameters as people read them: in a table, and as the scenario that is in force."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -13,6 +13,7 @@ from gridkin.models.model import Model
 from gridkin.scenario.yamlfile import to_yaml
 
 Label = bool | int | float | str
+_WHOLE_MAPPINGS = ("rule", "genomes", "nodes")  # their names are data, and not keys
 
 
 def number_label(number: Fraction | float) -> int | float:
@@ -23,7 +24,7 @@ def label_of(key: str, value: Any, model: Model) -> Label:
     """A dumped key's value in a form that sorts as it should, and survives a spreadsheet."""
     if fold(key) == "size":
         return int(value[0]) if value[0] == value[1] else "{}x{}".format(*value)
-    if isinstance(value, str) and fold(key) != "initial.file":
+    if isinstance(value, str) and not fold(key).endswith(".file"):
         if value.isdigit():  # such as a genome, whose name keeps its leading zeros
             with suppress(ValueError):
                 return model.codes.name_of(model.codes.code_of(value))
@@ -34,13 +35,17 @@ def label_of(key: str, value: Any, model: Model) -> Label:
     return value if isinstance(value, bool | int | str) else json.dumps(value)
 
 
+def _dotted(keys: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in keys.items():
+        if isinstance(value, Mapping) and key not in _WHOLE_MAPPINGS:
+            yield from ((f"{key}.{name}", inner) for name, inner in _dotted(value))
+        else:
+            yield key, value
+
+
 def parameters_of(model: Model) -> dict[str, Label]:
     """Every dotted key that has a value."""
-    values: dict[str, Any] = {}
-    for key, value in model.scenario.dump().items():
-        is_section = isinstance(value, Mapping) and all(map(str.isidentifier, value))
-        values |= {f"{key}.{name}": inner for name, inner in value.items()} if is_section else {key: value}
-    return {key: label_of(key, value, model) for key, value in values.items() if value != []}
+    return {key: label_of(key, value, model) for key, value in _dotted(model.scenario.dump()) if value != []}
 
 
 @lru_cache(maxsize=64)

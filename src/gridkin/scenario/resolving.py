@@ -8,42 +8,53 @@ from typing import Any
 from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming
 from gridkin.core.keys import value_at, with_keys
+from gridkin.core.structure import Network
 from gridkin.history.recipe import GivenStart, Recipe, check_history_size
 from gridkin.models import parse_model
 from gridkin.models.model import Model
+from gridkin.scenario.networks import start_on_network, with_given_network
 from gridkin.scenario.placing import keys_from_file, place, with_grid_of_rule
 from gridkin.scenario.start_files import read_start
 from gridkin.scenario.yamlfile import read_yaml
 
 _COSTLY_CELLS = 2**24
+_FILE_KEYS = ("initial.file", "network.file")
 
 
-def start_file(keys: Mapping[str, Any], folder: Path) -> Path | None:
-    """The file that a scenario starts from, if any."""
-    name = value_at(keys, "initial.file")
+def input_files(keys: Mapping[str, Any], folder: Path) -> dict[str, Path]:
+    """The files that a scenario reads, by their keys."""
+    names = {key: value_at(keys, key) for key in _FILE_KEYS}
     # Unlike Path's, this leaves a name such as `~$book.csv` alone.
-    return None if name is None else folder / os.path.expanduser(str(name))  # noqa: PTH111
+    return {key: folder / os.path.expanduser(str(name)) for key, name in names.items() if name is not None}  # noqa: PTH111
 
 
-def _model_within(keys: Mapping[str, Any], most_cells: int) -> Model:
-    model = parse_model(keys)
-    with blaming("size"):
-        limits.check_shape(*model.scenario.size, most_cells)
+def _model_within(keys: Mapping[str, Any], most_cells: int, network: Network | None = None) -> Model:
+    model = parse_model(keys, network)
+    with blaming("network" if model.network else "size"):
+        model.structure.check_size(most_cells)
     return model
 
 
-def resolve(keys: Mapping[str, Any], folder: Path = Path(), *, most_cells: int = limits.CELLS) -> Recipe:
-    """`folder` is what `initial.file` is relative to. The recipe keeps only that file's name.
+def resolve(
+    keys: Mapping[str, Any], folder: Path = Path(), *, most_cells: int = limits.CELLS, network: Network | None = None
+) -> Recipe:
+    """`folder` is what files are relative to. The recipe keeps only their names.
 
-    A lattice or a file of more than `most_cells` is refused before it is allocated.
+    A lattice or a file of more than `most_cells` is refused before it is allocated. Give `network` if `network.file`
+    has been read before.
     """
-    keys = with_grid_of_rule(keys)
-    if (path := start_file(keys, folder)) is None:
-        return Recipe(_model_within(keys, most_cells))
-
+    files = input_files(keys, folder)
+    keys, network = with_given_network(with_grid_of_rule(keys), files.get("network.file"), network)
+    if (path := files.get("initial.file")) is None:
+        return Recipe(_model_within(keys, most_cells, network))
     # The file may set the size, so listed cells and blocks can be checked only later.
-    draft = parse_model(with_keys(keys, {"initial.cells": (), "initial.blocks": ()}))
+    draft = parse_model(with_keys(keys, {"initial.cells": (), "initial.blocks": ()}), network)
     file = f"initial.file: {draft.scenario.initial.file}"
+    if draft.network:
+        model = _model_within(with_keys(keys, {"initial.file": path.name}), most_cells, network)
+        model.dynamics.check()
+        with blaming(file):
+            return Recipe(model, GivenStart(start_on_network(path, model, draft.network)))
     with blaming(file):
         given_size = None if value_at(keys, "size") is None else draft.scenario.size
         start = read_start(path, draft, most_cells).as_grid_if_whole(given_size)
@@ -55,13 +66,13 @@ def resolve(keys: Mapping[str, Any], folder: Path = Path(), *, most_cells: int =
         return Recipe(model, GivenStart(place(start, model), open_plane))
 
 
-def load_scenario(scenario: Path | Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[Recipe, list[Path | None]]:
+def load_scenario(scenario: Path | Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[Recipe, list[Path]]:
     """The recipe, with dotted keys changed, and the files that it was read from."""
     if not isinstance(scenario, Path):
         keys = with_keys(scenario, changes)
-        return resolve(keys), [start_file(keys, Path())]
+        return resolve(keys), [*input_files(keys, Path()).values()]
     keys = with_keys(read_yaml(scenario), changes)
     with blaming(scenario):
         if value_at(keys, "scenario") is not None:
             raise Refusal("this is a study, not a scenario; run it with `gridkin reproduce`")
-        return resolve(keys, scenario.parent), [scenario, start_file(keys, scenario.parent)]
+        return resolve(keys, scenario.parent), [scenario, *input_files(keys, scenario.parent).values()]

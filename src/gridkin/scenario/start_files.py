@@ -1,11 +1,13 @@
 """Reading `initial.file`. A sweep asks once for each run, so the last few answers are kept."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
+from gridkin.core import limits
 from gridkin.core.errors import Refusal
-from gridkin.core.limits import check_shape
 from gridkin.core.threads import cores
 from gridkin.history.cube import Cube
 from gridkin.history.timeline import Timeline
@@ -18,17 +20,28 @@ from gridkin.scenario.formats.forms import Form
 from gridkin.scenario.formats.tables import read_table
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[object]:
+    """It gives numbers that change when the file does. The caller names the file in any refusal."""
+    try:
+        if path.is_file():
+            status = path.stat()
+            yield status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+            return
+        problem = "not a file" if path.exists() else "no such file"
+    except OSError as error:
+        problem = os.strerror(error.errno) if error.errno else str(error)
+    except Refusal as error:  # a cube names itself
+        problem = str(error).removeprefix(f"{path.resolve()}: ").replace(str(path.resolve()), "it")
+    raise Refusal(problem)
+
+
 def read_start(path: Path, model: Model, most_cells: int) -> FileStart:
     """The answer is shared, and is not to be changed."""
-    try:
-        if not path.is_file():
-            raise Refusal("not a file" if path.exists() else "no such file")
-        status, initial = path.stat(), model.scenario.initial
-        version = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
-        form = Form(initial.table, initial.labels)
+    initial, nodes = model.scenario.initial, model.network.nodes if model.network else None
+    form = Form(initial.table, initial.labels, nodes)
+    with reading(path) as version:
         return _read(path.resolve(), version, model.scenario.model, model.codes, initial.generation, form, most_cells)
-    except OSError as error:
-        raise Refusal(os.strerror(error.errno) if error.errno else str(error)) from None
 
 
 @lru_cache(maxsize=4)
@@ -36,12 +49,9 @@ def _read(
     path: Path, version: object, model: str, codes: Codes, generation: int | None, form: Form, most_cells: int
 ) -> FileStart:
     if (kind := kind_of_file(path)) == "cube":
-        if form != Form():
+        if form.table or form.labels:
             raise Refusal("initial.table and initial.labels go with a table, and this is a cube")
-        try:
-            return _read_cube(path, model, codes, generation, most_cells)
-        except Refusal as error:  # the caller names the file
-            raise Refusal(str(error).removeprefix(f"{path}: ").replace(str(path), "it")) from None
+        return _read_cube(path, model, codes, generation, limits.CELLS if form.nodes else most_cells)
     if generation is not None:
         raise Refusal("initial.generation goes with a cube, which this is not")
     if kind == "array":
@@ -53,7 +63,7 @@ def _read(
 
 def _read_cube(path: Path, model: str, codes: Codes, generation: int | None, most_cells: int) -> FileStart:
     with Cube(path) as cube:
-        check_shape(*cube.scenario.size, most_cells)
+        cube.model.structure.check_size(most_cells)
         if cube.scenario.model != model:
             raise Refusal(f"it is a run of {cube.scenario.model}, whose state codes mean something else in {model}")
         for key, ours in codes.settings.items():

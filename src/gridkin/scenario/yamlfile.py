@@ -11,6 +11,7 @@ from typing import Any
 from ruamel.yaml import YAML, ScalarNode, SequenceNode
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import Node
+from ruamel.yaml.representer import SafeRepresenter
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming, quoted
@@ -50,8 +51,16 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return keys
 
 
+class _Representer(SafeRepresenter):
+    """ruamel.yaml writes `{x: :0}` with no quotes, and then cannot read it."""
+
+    def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> ScalarNode:
+        return super().represent_scalar(tag, value, "'" if value.startswith((":", "?")) else style, anchor)
+
+
 def to_yaml(keys: Any, *, width: int = 120, in_one_line: bool = False) -> str:
     writer, text = YAML(typ="safe", pure=True), io.StringIO()
+    writer.Representer = _Representer
     writer.default_flow_style, writer.width = in_one_line or None, 10**6 if in_one_line else width
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     writer.dump(keys, text)

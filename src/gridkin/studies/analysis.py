@@ -35,10 +35,10 @@ def ensemble_of(study: Study, folder: Path, rows_files: Iterable[Path]) -> tuple
     def recomputed(run_id: str) -> Cube:
         return cube_in_memory(run_numbered(study, folder, numbers[run_id], run_id).recipe())
 
-    # Each run has one model's headline, and NaN for the others, which a sum skips.
+    # A run has NaN for the measures of other models, so the first that it has is its headline.
     table = table.assign(
-        level=table[names].sum(axis=1),
-        level_mean=table[[f"{name}_mean" for name in names]].sum(axis=1),
+        level=table[names].bfill(axis=1).iloc[:, 0],
+        level_mean=table[[f"{name}_mean" for name in names]].bfill(axis=1).iloc[:, 0],
         surviving=surviving(table),
     )
     return Ensemble(folder, table, lambda name: recomputed(name) if name in numbers else Cube(folder / name)), varied
@@ -51,8 +51,7 @@ def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path
         analysis = analysis_named(study.module)
         chart, claims = analysis.chart(runs), analysis.claims(runs)
     else:
-        level = " or ".join(headlines(runs.table, [*varied, "level_mean"])).replace("_", " ")
-        (chart, left_out), claims = default_chart(runs, varied, level), []
+        (chart, left_out), claims = default_chart(runs, varied), []
     versions = {"gridkin": __version__, "Python": platform.python_version()}
     findings = Findings(
         name=name,

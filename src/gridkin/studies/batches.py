@@ -110,7 +110,7 @@ def _row(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]
     return {
         "replicate": run.replicate,
         "seed": run.seed,
-        **scenario_columns(run.point.recipe.scenario),
+        **scenario_columns(run.point.recipe.model),
         "burn_in": run.point.burn_in,
         **measures,
         "run_id": run.id,

@@ -26,7 +26,7 @@ def _kind_of_run(path: Path) -> str:
     """Its size and length, by which a user can recognise hours of forgotten `--full` runs."""
     try:
         with Cube(path) as cube:
-            return f"of {cube.scenario.size[0]} x {cube.scenario.size[1]} for {cube.last:,} generations"
+            return f"of {cube.model.structure.extent} for {cube.last:,} generations"
     except Refusal:
         return "that cannot be read"
 

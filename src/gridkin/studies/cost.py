@@ -34,8 +34,10 @@ def cost_of(recipe: Recipe, *, keep_files: bool) -> Cost:
     cells, generations, frames = recipe.scenario.cells, recipe.scenario.generations, frame_count(recipe.scenario)
     width = recipe.dtype.itemsize
     simulating = generations * 2e-6 + recipe.seconds_to_compute(generations)
-    memory_mb = _BASE_MB + math.ceil(64 * cells / 2**20)
+    links = round(cells * network.usual_degree / 2) if (network := recipe.model.network) else 0
+    memory_mb = _BASE_MB + math.ceil((64 * cells + 100 * links) / 2**20)
+    simulating += 3e-7 * links
     if not keep_files:
         return Cost(1e-3 + simulating, 800, memory_mb + recipe.nbytes // 2**20)
     seconds = 7e-3 + simulating + frames * (4e-4 + 1.2e-8 * cells * width)
-    return Cost(seconds, 8e4 + 8 * generations + 0.18 * frames * cells * width, memory_mb)
+    return Cost(seconds, 8e4 + 4 * links + 8 * generations + 0.18 * frames * cells * width, memory_mb)

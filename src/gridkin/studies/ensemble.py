@@ -35,8 +35,8 @@ def positions(labels: Iterable[Any]) -> list[Position]:
     return [float(label) for label in labels]
 
 
-def _levels(cube: Cube, stride: int) -> NDArray[np.float64]:
-    return cube.model.measures.level(cube.tallies(0, cube.last + 1, stride)[:, : len(cube.model.codes.kinds)])
+def _levels(cube: Cube, stride: int) -> dict[str, NDArray[np.float64]]:
+    return cube.model.measures.levels(cube.tallies(0, cube.last + 1, stride)[:, : len(cube.model.codes.kinds)])
 
 
 @dataclass(frozen=True)
@@ -109,9 +109,31 @@ class Ensemble:
                 values.append(measure(summary))
         return values
 
-    def levels(self, stride: int = 1) -> NDArray[np.float64]:
-        """(run, generation): the headline measure, whether the generation was recorded or not."""
-        return np.array(self.from_cubes(lambda cube: _levels(cube, stride)))
+    def levels(self, stride: int = 1, name: str | None = None) -> NDArray[np.float64]:
+        """(run, generation): the headline measure or a strategy's fraction, recorded or not."""
+        return np.array(self.from_cubes(lambda cube: _levels(cube, stride)[name or cube.model.measures.headline]))
+
+    def strategies(self) -> dict[str, str | None]:
+        """Those that have columns of their own for these runs, each with its colour in the first run's pictures."""
+        names = [
+            name.removesuffix("_fraction_mean")
+            for name in self.table.dropna(axis=1, how="all").columns
+            if name.endswith("_fraction_mean")
+        ]
+        if len(names) < 2:
+            return {}
+        with self.cube() as cube:
+            styles = zip(cube.model.codes.kinds, cube.model.presentation.kinds, strict=True)
+            colours = {kind: style.colour for kind, style in styles}
+        return {name: colours.get(name) for name in names}
+
+    def strategy_curves(self, key: str) -> list[Series]:
+        return [
+            self.curve(key, name, f"{name}_fraction_mean", colour=colour) for name, colour in self.strategies().items()
+        ]
+
+    def strategies_over_time(self) -> list[Series]:
+        return [self.over_time(name, f"{name}_fraction", colour=colour) for name, colour in self.strategies().items()]
 
     def mean(self, column: str = "level_mean") -> Estimate:
         """The mean of `level_mean` or `level`, over all of these runs, extinct ones too."""
@@ -151,11 +173,11 @@ class Ensemble:
         links = [Link(run=run, generation=generation) for generation in generations.tolist()]
         return Series(label=label, x=generations.tolist(), y=y, links=links, **style)
 
-    def over_time(self, label: str, **style: Any) -> Series:
-        """The headline measure against the generation. The runs must be equally long."""
+    def over_time(self, label: str, name: str | None = None, **style: Any) -> Series:
+        """One of `levels` against the generation. The runs must be equally long."""
         last = int(self["generations"][0])
         stride = max(1, -(-last // _MOST_POINTS))
-        levels = self.levels(stride)
+        levels = self.levels(stride, name)
         return self.band(label, np.arange(0, last + 1, stride), levels, limits_of_level(levels), **style)
 
     def heatmap(self, x: str, y: str, column: str = "level_mean", **labels: Any) -> Heatmap:

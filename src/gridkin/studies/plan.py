@@ -13,7 +13,7 @@ from gridkin.core import limits
 from gridkin.core.atomic import write_text
 from gridkin.core.errors import blaming
 from gridkin.core.keys import value_at
-from gridkin.scenario.resolving import start_file
+from gridkin.scenario.resolving import input_files
 from gridkin.studies.archive import Archive, archive_of
 from gridkin.studies.cost import Cost, cost_of
 from gridkin.studies.digests import digest
@@ -123,8 +123,8 @@ def plan_study(request: Request, folder: Path) -> Plan:
         for run in checked_runs(study, request.path.parent):
             if run.replicate == 0:
                 cost = _cost_of_point(run.point, keep_files=keep_files)
-                if path := start_file(run.point.keys, request.path.parent):
-                    starts[str(value_at(run.point.keys, "initial.file"))] = path
+                for key, path in input_files(run.point.keys, request.path.parent).items():
+                    starts[str(value_at(run.point.keys, key))] = path
             cube = store.cube_of(run)
             finished = store.measures_of(run, with_files=keep_files) is not None
             has_cube = has_store and not finished and (folder / cube).exists()

@@ -21,11 +21,11 @@ from gridkin.studies.axes import Axis, read_axis
 from gridkin.studies.identity import digest_without_seed, id_of, id_with_seed
 from gridkin.studies.study import Study, Sweep
 
-# The columns that every model has in the tables, which a name of the user's own must not take.
+# The columns that the tables may have for any model, which a name of the user's own must not take.
 COLUMNS = (
     *("sweep", "replicate", "seed", "model", "height", "width", "generations", "burn_in", "outcome"),
     *("outcome_generation", "period", "largest_cluster", "run_id", "cube", "summary", "replicates", "surviving"),
-    *("level", "level_mean"),
+    *("level", "level_mean", "nodes", "survivors"),
 )
 _DEFAULT_FRAMES = 10
 
@@ -147,8 +147,8 @@ class _Grid:
             if label is None:
                 label = label_of(name, value_at(resolved, name), recipe.model)
             labels["base_seed" if name == "seed" else name] = label
-        measures = recipe.model.measures
-        if taken := labels.keys() & {measures.headline, f"{measures.headline}_mean", *measures.runs_table_columns}:
+        measures, levels = recipe.model.measures, recipe.model.measures.level_names
+        if taken := labels.keys() & {*levels, *(f"{name}_mean" for name in levels), *measures.runs_table_columns}:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")
         burn_in = generations // 2 if burn_in is None else burn_in
         return Point(labels, keys, self._varied, self._folder, recipe, burn_in), resolved

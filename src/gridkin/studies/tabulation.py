@@ -15,6 +15,7 @@ from gridkin.studies.batches import read_rows
 from gridkin.studies.folders import PLAN, RUNS_TABLE, STUDY
 from gridkin.studies.statistics import interval_of_mean, limits_of_level
 
+_SIZES = ["height", "width", "nodes"]  # a run on a network has the last, and one on a lattice the others
 _LAST_COLUMNS = ("run_id", "cube", "summary")
 
 
@@ -28,6 +29,7 @@ def table_of_runs(rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> tuple[pd
     """The table, and the names of its varied columns."""
     varied = list(dict.fromkeys(key for labels, _ in rows for key in labels))
     table = pd.DataFrame([row for _, row in rows]).astype({"outcome_generation": "Int64", "period": "Int64"})
+    table = table.astype({name: "Int64" for name in _SIZES if name in table and table[name].hasnans})
     rest = sorted((column for column in table if column not in varied), key=lambda column: column in _LAST_COLUMNS)
     # `model` and `generations` are known for every run, whether or not its sweep varies them.
     labels = {key: _label_column([labels.get(key) for labels, _ in rows]) for key in varied if key not in table}
@@ -35,7 +37,7 @@ def table_of_runs(rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> tuple[pd
 
 
 def headlines(table: pd.DataFrame, varied: list[str]) -> list[str]:
-    """The headline measure of each model in the table. Only those have a mean over time."""
+    """The measures that have a mean over time. Each model's headline comes before its others."""
     return [name.removesuffix("_mean") for name in table.columns if name.endswith("_mean") and name not in varied]
 
 
@@ -44,7 +46,8 @@ def surviving(table: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def _means(table: pd.DataFrame, varied: list[str]) -> pd.DataFrame:
-    table = table.assign(surviving=surviving(table), cells=table["height"] * table["width"])
+    height, width, nodes = (column for _, column in table.reindex(columns=_SIZES).astype(float).items())
+    table = table.assign(surviving=surviving(table), cells=nodes.fillna(height * width))
     groups = table.groupby(varied or np.zeros(len(table)), sort=False, dropna=False)
     levels = [f"{name}{suffix}" for name in headlines(table, varied) for suffix in ("", "_mean")]
     limits = {name: limits_of_level(table[name]) for name in levels} | {"largest_cluster": (0, groups["cells"].max())}

@@ -1,27 +1,47 @@
-"""Games on a lattice: the spatial Prisoner's Dilemma, or "Rats and Lemmings".
+"""Games between neighbours: the Prisoner's Dilemma ("Rats and Lemmings"), any payoff matrix, and public goods.
 
-keys, scores, update_rules    the scenario, each player's score, and the chance to copy a neighbour
-dynamics                      the start, and the choice of kernel
-imitation, kernel_tables      the general kernel, which runs every rule and timing
-best                          a faster kernel for synchronous `best`
-measures, presentation, explanation, experiments
+keys, games, start_keys, network_keys    the scenarios, and each game's payoffs
+scores, update_rules, timings            with `core/structure.py`, the four parts that combine freely
+engine, world, tallies                   the general engine, which runs any such combination
+best; imitation, situations              two accelerators, which give the engine's histories
+dynamics                                 the start, and the choice of kernel
+measures, presentation, explanation, lab_options, experiments
 """
 
-from gridkin.models.games.dynamics import DilemmaDynamics
-from gridkin.models.games.experiments import EXPERIMENTS
-from gridkin.models.games.keys import DilemmaScenario
-from gridkin.models.games.measures import DilemmaMeasures
-from gridkin.models.games.presentation import DilemmaPresentation
-from gridkin.models.games.scores import CODES
+from gridkin.models.games import experiments
+from gridkin.models.games.dynamics import DILEMMA_CODES, GameDynamics, codes_of
+from gridkin.models.games.games import DilemmaScenario, GameScenario, PublicGoodsScenario
+from gridkin.models.games.measures import DilemmaMeasures, GameMeasures
+from gridkin.models.games.presentation import DilemmaPresentation, GamePresentation
 from gridkin.models.model import Definition
 
 DILEMMA = Definition(
     "Rats and Lemmings",
     DilemmaScenario,
-    lambda _: CODES,
-    DilemmaDynamics,
+    lambda _: DILEMMA_CODES,
+    GameDynamics,
     DilemmaMeasures,
     DilemmaPresentation,
-    EXPERIMENTS,
+    experiments.DILEMMA,
+    rules_version=1,
+)
+GAME = Definition(
+    "Matrix game",
+    GameScenario,
+    codes_of,
+    GameDynamics,
+    GameMeasures,
+    GamePresentation,
+    experiments.GAME,
+    rules_version=1,
+)
+PUBLIC_GOODS = Definition(
+    "Public goods",
+    PublicGoodsScenario,
+    codes_of,
+    GameDynamics,
+    GameMeasures,
+    GamePresentation,
+    experiments.PUBLIC_GOODS,
     rules_version=1,
 )

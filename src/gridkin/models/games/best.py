@@ -1,6 +1,7 @@
-"""Synchronous `best`, 32 cells at a time.
+"""An accelerator for synchronous `best` with two strategies on a plain square lattice, 32 cells at a time.
 
 Every cell copies the highest scorer among itself and its neighbours. If a cooperator and a defector tie, it stays.
+Those words stand for the first and the second strategy of any game.
 
     cells    a byte each: 0 (defector), 1 (cooperator) or 16 (missing: empty, or beyond a fixed edge). Each row has 32
              spare bytes on either side, and there are two ghost rows above and below.
@@ -12,6 +13,7 @@ cells. The largest rank in sight is the best cooperator's, the smallest is the b
 sum says who wins. A band is walked down in strips of 32 columns, so that a row's sums stay in registers for two more.
 """
 
+import math
 from functools import cache, lru_cache
 from typing import Any
 
@@ -21,6 +23,7 @@ from numpy.typing import NDArray
 from gridkin.core import slabs
 from gridkin.core.compiled import inline, kernel
 from gridkin.core.geometry import Counts, State
+from gridkin.core.structure import Lattice
 from gridkin.core.vectors import (
     add_saturating,
     byte_shuffle,
@@ -35,10 +38,11 @@ from gridkin.core.vectors import (
     total,
 )
 from gridkin.models.dynamics import Stepper
-from gridkin.models.games.keys import DilemmaScenario
-from gridkin.models.games.scores import COOPERATOR, DEFECTOR, EMPTY, PER_KIND, Scores, scores_of
+from gridkin.models.games.games import MatrixScenario
+from gridkin.models.games.keys import EMPTY, Matrix
 
 Bytes = NDArray[np.uint8]
+COOPERATOR, DEFECTOR = 1, 2
 LANES, MISSING, GHOSTS = 32, 16, 2
 BAND, BAND_WITH_GAPS = 20, 15  # rows; with empty cells, as many as half a byte can count
 PAGES, FIRST_COOPERATOR = 6, 48
@@ -232,25 +236,33 @@ def _tallies(counts: Counts, cells: int, cooperators: int, empty: int) -> tuple[
 
 
 @cache
-def _places(neighbours: int) -> tuple[NDArray[np.int8], Counts, Counts, Counts]:
-    """The entries of `OFFSETS`; then for each rank, its place in the pages, its place by sum, and its situation."""
+def _places(neighbours: int) -> tuple[NDArray[np.int8], Counts, Counts, list[tuple[int, int]]]:
+    """The entries of `OFFSETS`; then for each rank, its place in the pages, its place by sum, and its neighbours."""
     offsets = np.cumsum([0, *range(neighbours + 1, 1, -1)], dtype=np.int8)
-    places, by_sum, situations = [], [], []
+    places, by_sum, around = [], [], []
     for missing, offset in enumerate(offsets.tolist()):
         for cooperators in range(neighbours - missing + 1):
-            around = 9 * cooperators + neighbours - missing - cooperators
             places += [offset + cooperators, FIRST_COOPERATOR + offset + cooperators]
             by_sum += [MISSING * missing + cooperators, 255 - (MISSING * missing + cooperators + 1)]
-            situations += [PER_KIND * DEFECTOR + around, PER_KIND * COOPERATOR + around]
-    return offsets, np.array(places), np.array(by_sum), np.array(situations)
+            around.append((cooperators, neighbours - missing - cooperators))
+    return offsets, np.array(places), np.array(by_sum), around
+
+
+def _ranks(matrix: Matrix, self_play: bool, around: list[tuple[int, int]]) -> NDArray[np.int8]:
+    """A defector's and a cooperator's, for each number of cooperators and defectors around. Whole numbers are exact."""
+    unit = math.lcm(*(payoff.denominator for row in matrix for payoff in row))
+    reward, sucker, temptation, punishment = (int(payoff * unit) for row in matrix for payoff in row)
+    scores = [(c * temptation + (d + self_play) * punishment, (c + self_play) * reward + d * sucker) for c, d in around]
+    place = {score: index for index, score in enumerate(sorted({score for both in scores for score in both}), 1)}
+    return np.array([(-place[defector], place[cooperator]) for defector, cooperator in scores], np.int8).ravel()
 
 
 @lru_cache(maxsize=32)
-def _table(scores: Scores, width: int) -> Bytes:
+def _table(matrix: Matrix, self_play: bool, neighbours: int, width: int) -> Bytes:
     """A defector's rank is at `OFFSETS[missing] + cooperators`, and a cooperator's is `FIRST_COOPERATOR` further."""
-    offsets, places, by_sum, situations = _places(scores.neighbours)
+    offsets, places, by_sum, around = _places(neighbours)
     entries = np.zeros(16 * (FULL_DEFECTOR + 1), np.int8)
-    entries[places] = scores.ranks[situations]
+    entries[places] = _ranks(matrix, self_play, around)
     entries[16 * OFFSETS :][: len(offsets)] = offsets
     entries[16 * FULL_DEFECTOR :][:9] = entries[:9]
     entries[16 * FULL_COOPERATOR + 1 :][:9] = entries[FIRST_COOPERATOR:][:9]
@@ -259,7 +271,7 @@ def _table(scores: Scores, width: int) -> Bytes:
     table[LAST_STRIP, : (width - 1) % LANES + 1] = table[OTHER_STRIPS] = 0xFF
     if not HAS_SHUFFLE:
         ranks = np.zeros(256, np.uint16)
-        ranks[by_sum] = scores.ranks[situations].view(np.uint8)
+        ranks[by_sum] = entries[places].view(np.uint8)
         table[PAIRS:].view(np.uint16).reshape(256, 256)[:] = ranks[:, None] << 8 | ranks
     return table
 
@@ -271,11 +283,15 @@ def _stride(width: int) -> int:
 
 
 class BestStepper(Stepper):
-    def __init__(self, state: State, scenario: DilemmaScenario, threads: int) -> None:
+    def __init__(
+        self, state: State, scenario: MatrixScenario, lattice: Lattice, transitions: int, threads: int
+    ) -> None:
+        """`transitions` is how many of those its tallies have: all four, or none."""
+        self._columns = 3 + transitions
         height, self._width = state.shape
-        self._moore, self._periodic, self._threads = scenario.connectivity == 8, scenario.periodic, threads
+        self._moore, self._periodic, self._threads = lattice.connectivity == 8, scenario.periodic, threads
         self._unchanging = MISSING if scenario.empty == "vacant" else -1
-        self._table = _table(scores_of(scenario), self._width)
+        self._table = _table(scenario.matrix, scenario.self_interaction, lattice.connectivity, self._width)
         self._cells = slabs.aligned(height + 2 * GHOSTS, _stride(self._width), np.uint8)
         self._cells[:] = 0 if scenario.periodic else MISSING
         self._lattice = self._cells[GHOSTS:-GHOSTS, LANES : LANES + self._width]
@@ -290,7 +306,7 @@ class BestStepper(Stepper):
     def advance(self, generation: int, count: int) -> Counts:
         counts = slabs.advance(self._run, self._cells, GHOSTS, self._periodic, count, self._threads)
         tallies, self._cooperators, self._empty = _tallies(counts, self._lattice.size, self._cooperators, self._empty)
-        return tallies
+        return tallies[:, : self._columns]
 
     def state(self) -> State:
         state: State = (self._lattice == 0) * np.uint8(DEFECTOR) + (self._lattice & 1)

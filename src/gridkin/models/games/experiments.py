@@ -1,4 +1,4 @@
-"""The dilemma in the lab: the experiments that "Rats and Lemmings" invites, and three from the papers."""
+"""The games in the lab: the experiments that "Rats and Lemmings" invites, and some from the papers."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ def _blocks(*corners: tuple[int, int]) -> dict[str, Any]:
     return {"initial": {"blocks": [{"at": corner, "size": 2} for corner in corners]}}
 
 
-EXPERIMENTS = (
+DILEMMA = (
     Experiment(
         "All Rats",
         "Lemmings cooperate and Rats defect. Each cell plays its neighbours and itself, then copies the best scorer in "
@@ -71,5 +71,68 @@ EXPERIMENTS = (
         "One Rat in ten, at random. The pattern never settles, yet the Lemmings' share stays near 0.318. Lower the "
         "temptation to 1.77, and it freezes into a web.",
         {"size": 200},
+    ),
+    Experiment(
+        "A hexagonal snowflake",
+        "One Rat among Lemmings, where each cell has six neighbours. With no chance in the rule, the pattern keeps "
+        "the six-fold symmetry of the lattice until it meets an edge.",
+        {
+            "size": 61,
+            "neighbourhood": "hexagonal",
+            "payoff": {"T": 1.8},
+            "initial": {"background": "cooperator", "cells": [[30, 30]]},
+        },
+    ),
+    Experiment(
+        "Hubs",
+        "A scale-free network, whose larger nodes have more links. A hub plays more games, so a Lemming there "
+        "outscores its neighbours and converts them. Set Score to mean under More rules, and that advantage is gone.",
+        {
+            "network": {"kind": "barabasi_albert", "nodes": 150, "degree": 4},
+            "self_interaction": False,
+            "update": "replicator",
+            "payoff": {"T": 1.5},
+            "initial": {"cooperators": 0.5},
+        },
+    ),
+)
+
+GAME = (
+    Experiment(
+        "Loners",
+        "A loner stays out of the dilemma, and gets a small sure payoff. Defectors beat cooperators, loners beat "
+        "defectors, and cooperators beat loners, so all three last. Change an entry of the matrix as it runs.",
+        {"strategies": ["cooperator", "defector", "loner"], "payoff": [[1, 0, 0.3], [1.5, 0, 0.3], [0.3, 0.3, 0.3]]},
+    ),
+    Experiment(
+        "Rock, paper, scissors",
+        "Each strategy beats one and loses to the other. On these hexagons they chase each other for ever. Add a name "
+        "under Strategies, and the matrix grows.",
+        {
+            "strategies": ["rock", "paper", "scissors"],
+            "payoff": [[0, -1, 1], [1, 0, -1], [-1, 1, 0]],
+            "neighbourhood": "hexagonal",
+            "size": 60,
+        },
+    ),
+)
+
+PUBLIC_GOODS = (
+    Experiment(
+        "Public goods",
+        "Each player is in five groups of five. Cooperators pay 1 into each, the pot is multiplied by r, and all share "
+        "it. Cooperators die out below r = 3.74, and defectors above 5.46.",
+        {"r": 4},
+    ),
+    Experiment(
+        "Punishment",
+        "Moralists pay, and punish those who do not. Immoralists punish without paying. Watch the defectors lead, then "
+        "the cooperators, until the moralists outlast them.",
+        {
+            "strategies": ["cooperator", "defector", "moralist", "immoralist"],
+            "r": 4.4,
+            "fine": 0.1,
+            "punishment_cost": 0.1,
+        },
     ),
 )

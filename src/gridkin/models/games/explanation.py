@@ -1,132 +1,143 @@
-"""Why a cell became what it became. Updates under chance are replayed, with the very draws that the run made."""
+"""Why a site became what it became. The engine runs its generation again, and this puts its diary into words."""
 
-from fractions import Fraction
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from gridkin.core.geometry import State
+from gridkin.core.structure import Lattice
+from gridkin.models.games.engine import Game, GeneralStepper
+from gridkin.models.games.keys import EMPTY
+from gridkin.models.games.scores import as_text, score_with_no_counts, uncounted
+from gridkin.models.games.update_rules import NOBODY, PAIRWISE
+from gridkin.models.presentation import DiagramCell, Explanation, Step
 
-from gridkin.core.geometry import Cell, State, neighbours
-from gridkin.models.games.imitation import ImitationStepper, run_updates, updates_of_cell
-from gridkin.models.games.kernel_tables import rule_of
-from gridkin.models.games.keys import DilemmaScenario
-from gridkin.models.games.scores import AS_NEIGHBOUR, COOPERATOR, DEFECTOR, EMPTY, PER_KIND, scores_of
-from gridkin.models.presentation import DiagramCell, Explanation
-
-NAMES = ("empty", "Lemming", "Rat")
-_AS_NOUN = ("empty", "a Lemming", "a Rat")
-_SELF = (0, 0)
+_AROUND = Lattice((3, 3), periodic=False).steps  # where a diagram puts neighbours that have no place of their own
 
 
-def _number(score: Fraction) -> str:
-    """Short if that loses nothing, since a comparison may turn on the last digit."""
-    short = f"{float(score):.10g}"
-    return short if Fraction(short) == score else str(score)
+class Player(NamedTuple):
+    code: int
+    score: float  # in units
 
 
-class _Neighbourhood:
-    """A cell and its neighbours at one moment, each keyed by its step from the cell."""
+class Explainer:
+    def __init__(self, game: Game, names: Sequence[str], site: int) -> None:
+        """`names` has a noun for each state code."""
+        self._game, self._names, self._site = game, names, site
+        self._in_sight = [site, *game.structure.neighbours(site)]
 
-    def __init__(self, scenario: DilemmaScenario, situations: NDArray[np.uint8], cell: Cell) -> None:
-        scores = scores_of(scenario)
-        self.scenario = scenario
-        self.cells = {_SELF: cell} | neighbours(cell, scenario.size, scenario.connectivity, scenario.periodic)
-        self.situations = {step: int(situations[at]) for step, at in self.cells.items()}
-        self.kinds = {step: situation // PER_KIND for step, situation in self.situations.items()}
-        self.scores = {step: scores.score(self.situations[step]) for step, kind in self.kinds.items() if kind != EMPTY}
+    def _noun(self, code: int) -> str:
+        name = self._names[code]
+        return name if code == EMPTY else f"{'an' if name[0].casefold() in 'aeiou' else 'a'} {name}"
 
-    def diagram(self, marked: list[Cell]) -> dict[Cell, DiagramCell]:
+    def _score(self, player: Player) -> str:
+        return as_text(player.score, self._game.payoffs, 1 + self._game.structure.largest_degree)
+
+    def _players(self, state: State, sites: list[int]) -> dict[int, Player]:
+        population = uncounted(state, self._game.structure, len(self._names) - 1)
         return {
-            step: DiagramCell(kind, _number(self.scores[step]) if kind != EMPTY else "", step in marked)
-            for step, kind in self.kinds.items()
+            site: Player(int(state.flat[site]), score_with_no_counts(population, self._game.payoffs, site))
+            for site in sites
         }
 
-    def player(self, step: Cell) -> str:
-        who = "itself" if step == _SELF else f"the {NAMES[self.kinds[step]]} at {self.cells[step]}"
-        return f"{who}, with a score of {_number(self.scores[step])}"
-
-    def best(self) -> tuple[str, list[Cell]]:
-        if not self.scores:
-            return "No player was in sight.", []
-        by_kind = {
-            kind: max(scores)
-            for kind in (COOPERATOR, DEFECTOR)
-            if (scores := [score for step, score in self.scores.items() if self.kinds[step] == kind])
-        }
-        marked = [step for step, score in self.scores.items() if score == max(by_kind.values())]
-        if len(by_kind) == 1:
-            return f"Only {NAMES[next(iter(by_kind))]}s were in sight.", marked
-        lemming, rat = by_kind[COOPERATOR], by_kind[DEFECTOR]
-        tie = ": a tie" if lemming == rat else ""
-        return f"The best Lemming in sight scored {_number(lemming)}, and the best Rat {_number(rat)}{tie}.", marked
-
-    def pairwise(self, other: int, chance: float) -> tuple[str, list[Cell]]:
-        step = next(step for step, at in self.cells.items() if at == divmod(other, self.scenario.size[1]))
-        if self.kinds[step] == EMPTY:
-            return f"It drew the empty cell at {self.cells[step]}.", [step]
-        drew = f"It drew {self.player(step)}"
-        if self.kinds[_SELF] in (EMPTY, self.kinds[step]):
-            return f"{drew}, {'and copied it outright' if self.kinds[_SELF] == EMPTY else 'of its own kind'}.", [step]
-        probability = rule_of(self.scenario).table[self.situations[_SELF], self.situations[step]]
-        dice = f", and the dice showed {chance:.4g}" if 0 < probability < 1 else ""
-        odds = f"The probability of copying was {probability:.4g}{dice}"
-        return f"{drew} against its own {_number(self.scores[_SELF])}. {odds}.", [step]
-
-    def proportional(self, chance: float) -> tuple[str, list[Cell]]:
-        # The kernel lays the weights end to end, cooperators first.
-        steps = sorted(self.scores, key=self.kinds.__getitem__)
-        if not steps:
-            return "No player was in sight.", []
-        top = self.situations[max(steps, key=self.scores.__getitem__)]
-        weights = rule_of(self.scenario).table[top, [self.situations[step] for step in steps]]
-        if not weights.any():
-            return "Every player in sight had a weight of 0.", []
-        ends = np.cumsum(weights)
-        drawn = int(np.searchsorted(ends, chance * ends[-1], side="right"))
-        odds = f"The probability of that was {weights[drawn] / ends[-1]:.4g}"
-        return f"It drew {self.player(steps[drawn])}. {odds}.", [steps[drawn]]
-
-    def decision(self, other: int, chance: float) -> tuple[str, list[Cell]]:
-        if self.kinds[_SELF] == EMPTY and self.scenario.empty == "vacant":
-            return "Empty cells are vacant.", []
-        if self.scenario.update == "best":
-            return self.best()
-        return self.proportional(chance) if self.scenario.update == "proportional" else self.pairwise(other, chance)
-
-
-def describe(scenario: DilemmaScenario, state: State, cell: Cell) -> str:
-    if (kind := int(state[cell])) == EMPTY:
-        return "Empty"
-    around = neighbours(cell, scenario.size, scenario.connectivity, scenario.periodic).values()
-    situation = PER_KIND * kind + sum(int(AS_NEIGHBOUR[state[at]]) for at in around)
-    return f"{NAMES[kind]}, scoring {_number(scores_of(scenario).score(situation))}"
-
-
-def explain(scenario: DilemmaScenario, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
-    now = _Neighbourhood(scenario, scores_of(scenario).situations(state, scenario.periodic), cell)
-    kind, title = now.kinds[_SELF], describe(scenario, state, cell)
-    if before is None:
-        return Explanation(title, [f"It starts as {_AS_NOUN[kind]}."], "Scores now", now.diagram([]))
-
-    replay, sentences, done = ImitationStepper(before, scenario), [], 0
-    seen, marked, made = _Neighbourhood(scenario, replay.situations, cell), list[Cell](), int(before[cell])
-    for update, other, chance in updates_of_cell(replay.rule, generation, *cell):
-        when = ""
-        if replay.rule.sequential:
-            run_updates(replay.rule, replay.cells, generation - 1, 1, done, update)
-            seen, when = _Neighbourhood(scenario, replay.situations, cell), f"Update {update + 1:,} of {state.size:,}: "
-        reason, marked = seen.decision(other, chance)
-        run_updates(replay.rule, replay.cells, generation - 1, 1, update, done := update + 1)
-        made = int(replay.situations[cell]) // PER_KIND
-        sentences.append(
-            f"{when}{reason} So it {'stayed' if made == seen.kinds[_SELF] else 'became'} {_AS_NOUN[made]}."
+    def _who(self, site: int, player: Player) -> str:
+        who = (
+            "itself"
+            if site == self._site
+            else f"the {self._names[player.code]} at {self._game.structure.name_of(site)}"
         )
-    caption = (
-        "Scores at its last update"
-        if replay.rule.sequential and sentences
-        else f"Scores in generation {generation - 1}"
-    )
-    if not sentences:
-        sentences.append(f"No update fell on it in this generation, so it stayed {_AS_NOUN[made]}.")
-    if made != kind:
-        sentences.append(f"It was then made {_AS_NOUN[kind]} by hand.")
-    return Explanation(title, sentences, caption, seen.diagram(marked))
+        return f"{who}, with a score of {self._score(player)}"
+
+    def _best(self, seen: dict[int, Player], best: int, chance: float) -> str:
+        others = [player for player in seen.values() if player.code not in (EMPTY, seen[best].code)]
+        if not others:
+            return f"Every player in sight was {self._noun(seen[best].code)}."
+        rival, tie = max(others, key=lambda player: player.score), "" if chance else ": a tie"
+        leader = f"The best {self._names[seen[best].code]} in sight scored {self._score(seen[best])}"
+        return f"{leader}, and the best {self._names[rival.code]} {self._score(rival)}{tie}."
+
+    def _pairwise(self, seen: dict[int, Player], other: int, chance: float, dice: float) -> str:
+        own, drew = seen[self._site], f"It drew {self._who(other, seen[other])}"
+        if seen[other].code == EMPTY:
+            return f"It drew the empty site at {self._game.structure.name_of(other)}."
+        if own.code in (EMPTY, seen[other].code):
+            return f"{drew}, {'and copied it outright' if own.code == EMPTY else 'of its own kind'}."
+        thrown = f", and the dice showed {dice:.4g}" if 0 < chance < 1 else ""
+        return f"{drew} against its own {self._score(own)}. The probability of copying was {chance:.4g}{thrown}."
+
+    def _reason(self, seen: dict[int, Player], considered: int, chance: float, dice: float) -> str:
+        scenario = self._game.scenario
+        if considered == NOBODY:
+            if seen[self._site].code == EMPTY and scenario.empty == "vacant":
+                return "Empty sites are vacant."
+            if any(player.code != EMPTY for site, player in seen.items() if site != self._site):
+                return "Every player in sight had a weight of 0."
+            return "No other player was in sight."
+        if scenario.update == "best":
+            return self._best(seen, considered, chance)
+        if self._game.rule.update in PAIRWISE:
+            return self._pairwise(seen, considered, chance, dice)
+        drew = "Its place went to the child of" if scenario.update == "birth_death" else "It drew"
+        odds = f"The probability of drawing that player was {chance:.4g}"
+        return f"{drew} {self._who(considered, seen[considered])}. {odds}."
+
+    def _when(self, update: float) -> str:
+        scenario = self._game.scenario
+        if scenario.timing == "continuous":
+            return "Its clock rang. "
+        return "" if scenario.timing == "synchronous" else f"Update {int(update) + 1:,} of {scenario.cells:,}: "
+
+    def _steps(self, marked: int) -> dict[int, Step]:
+        """Where the diagram has each site."""
+        structure, neighbours = self._game.structure, self._in_sight[1:]
+        if not isinstance(structure, Lattice) or structure.radius > 1:
+            shown = sorted(neighbours, key=lambda site: site != marked)[: len(_AROUND)]
+            return {self._site: (0, 0)} | dict(zip(sorted(shown), _AROUND, strict=False))
+        (height, width), steps = structure.size, dict[int, Step]()
+        y, x = divmod(self._site, width)
+        for site in self._in_sight:
+            dy, dx = (site // width - y + 1) % height - 1, (site % width - x + 1) % width - 1
+            steps[site] = dy, dx + ((y + dy) % 2 - y % 2) / 2 if structure.is_hexagonal else dx
+        return steps
+
+    def _explanation(
+        self, title: str, sentences: list[str], caption: str, seen: dict[int, Player], marked: int
+    ) -> Explanation:
+        steps, structure = self._steps(marked), self._game.structure
+        diagram = {
+            step: DiagramCell(seen[site].code, self._score(seen[site]) if seen[site].code else "", site == marked)
+            for site, step in steps.items()
+        }
+        if not isinstance(structure, Lattice) or structure.radius > 1:
+            caption += f": {len(steps) - 1} of its {len(self._in_sight) - 1:,} neighbours, in no special places"
+        return Explanation(title, sentences, caption, diagram)
+
+    def describe(self, state: State) -> str:
+        player = self._players(state, [self._site])[self._site]
+        name = self._names[player.code]
+        return "Empty" if player.code == EMPTY else f"{name[0].upper()}{name[1:]}, scoring {self._score(player)}"
+
+    def explain(self, before: State | None, state: State, generation: int) -> Explanation:
+        code, title = int(state.flat[self._site]), self.describe(state)
+        if before is None:
+            seen = self._players(state, list(self._steps(NOBODY)))
+            return self._explanation(title, [f"It starts as {self._noun(code)}."], "Scores now", seen, NOBODY)
+        engine = GeneralStepper(before, self._game, watched=self._site)
+        engine.advance(generation - 1, 1)
+        _, (count,), entries, codes, scores = engine.world.diary
+        made, caption, marked = int(before.flat[self._site]), f"Scores in generation {generation - 1}", NOBODY
+        seen, first = self._players(before, list(self._steps(NOBODY))), max(0, count - len(entries))
+        sentences = [f"It was updated {count:,} times. These are the last {len(entries)}."] if first else []
+        for row in (update % len(entries) for update in range(first, count)):
+            when, considered, chance, dice, copied, new = entries[row].tolist()
+            seen = dict(zip(self._in_sight, map(Player, codes[row].tolist(), scores[row].tolist()), strict=True))
+            made, marked, verb = int(new), int(considered), "stayed" if copied == codes[row, 0] else "became"
+            sentence = (
+                f"{self._when(when)}{self._reason(seen, marked, chance, dice)} So it {verb} {self._noun(int(copied))}."
+            )
+            sentences.append(sentence if new == copied else f"{sentence} Then it mutated into {self._noun(made)}.")
+            caption = "Scores at its last update" if self._when(when) else caption
+        if not count:
+            sentences.append(f"No update could change it in this generation, so it stayed {self._noun(made)}.")
+        if made != code:
+            sentences.append(f"It was then made {self._noun(code)} by hand.")
+        return self._explanation(title, sentences, caption, seen, marked)

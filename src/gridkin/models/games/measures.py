@@ -1,53 +1,85 @@
-"""What is measured in the dilemma."""
+"""What is measured in the games."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.core.geometry import STEPS, Counts, State, with_margin
-from gridkin.models.games.keys import DilemmaScenario
-from gridkin.models.games.scores import COOPERATOR, DEFECTOR
+from gridkin.core.geometry import Counts, State, with_margin
+from gridkin.core.structure import Lattice
+from gridkin.models.games.dynamics import GamePart
+from gridkin.models.games.games import MatrixScenario
+from gridkin.models.games.keys import PlayersScenario
+from gridkin.models.games.scores import population_of, scores_of_all
 from gridkin.models.measures import Measure, Measures
 
 
-def _count_games(state: State, connectivity: int, periodic: bool) -> list[int]:
-    """How many pairs of neighbours both cooperate, differ, and both defect."""
-    (height, width), padded = state.shape, with_margin(state, periodic)
-    products_of_codes = COOPERATOR * COOPERATOR, COOPERATOR * DEFECTOR, DEFECTOR * DEFECTOR
-    counts = np.zeros(3, np.int64)
-    for dy, dx in STEPS[connectivity][: connectivity // 2]:  # one of each two opposite steps, so a pair counts once
+def _totals_from_pairs(state: State, players: Counts, scenario: MatrixScenario, lattice: Lattice) -> list[Any]:
+    """The two strategies' total scores follow from how many pairs of neighbours there are of each sort."""
+    (height, width), padded, pairs = state.shape, with_margin(state, lattice.periodic), np.zeros(3, np.int64)
+    for dy, dx in lattice.steps[: lattice.connectivity // 2]:  # one of each two opposite steps, so a pair counts once
         products = state * padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-        counts += [np.count_nonzero(products == product) for product in products_of_codes]
-    return list(map(int, counts))
+        pairs += [np.count_nonzero(products == product) for product in (1 * 1, 1 * 2, 2 * 2)]
+    among_own, mixed = (2 * pairs[::2] + scenario.self_interaction * players).tolist(), int(pairs[1])
+    return [row[own] * among_own[own] + row[1 - own] * mixed for own, row in enumerate(scenario.matrix)]
 
 
-class DilemmaMeasures(Measures[DilemmaScenario]):
-    headline = "cooperator_fraction"
+class GameMeasures(GamePart, Measures[PlayersScenario]):
+    @property
+    def main_kind(self) -> int:  # type: ignore[override]
+        """The cooperators', or else the first strategy's."""
+        return self.codes.kinds.index("cooperator") if "cooperator" in self.codes.kinds else 1
+
+    @property
+    def headline(self) -> str:  # type: ignore[override]
+        return f"{self.codes.kinds[self.main_kind]}_fraction"
+
+    def _fraction(self, populations: Counts, code: int) -> NDArray[np.float64]:
+        """A strategy's share of the players, and 0 where there are none."""
+        fraction: NDArray[np.float64] = populations[..., code] / np.maximum(populations[..., 1:].sum(axis=-1), 1)
+        return fraction
 
     def level(self, populations: Counts) -> NDArray[np.float64]:
-        """The cooperators' share of the players, and 0 where there are none."""
-        level: NDArray[np.float64] = populations[..., COOPERATOR] / np.maximum(populations[..., 1:].sum(axis=-1), 1)
-        return level
+        return self._fraction(populations, self.main_kind)
+
+    def levels(self, populations: Counts) -> dict[str, NDArray[np.float64]]:
+        names = enumerate(self.scenario.strategies, 1)
+        return super().levels(populations) | {f"{name}_fraction": self._fraction(populations, n) for n, name in names}
+
+    def ending(self, populations: Counts) -> dict[str, str]:
+        return {
+            "survivors": ", ".join(name for code, name in enumerate(self.codes.kinds) if code and populations[code])
+        }
 
     def fates(self, populations: Counts) -> dict[str, NDArray[np.bool_]]:
-        """The extinction or the fixation of cooperators."""
-        return {"extinction": populations[..., COOPERATOR] == 0, "fixation": populations[..., DEFECTOR] == 0}
+        strategies_left = np.count_nonzero(populations[..., 1:], axis=-1)
+        return {} if self.scenario.mutation else {"extinction": strategies_left == 0, "fixation": strategies_left == 1}
 
     @property
     def variables(self) -> dict[str, Measure]:
         return {"mean_payoff": Measure("mean score", axis="player", labels=(*self.codes.kinds[1:], "all"))}
 
     def measure(self, state: State) -> dict[str, Any]:
-        return {"mean_payoff": self._mean_scores(state)}
+        players = np.array([np.count_nonzero(state == code) for code in range(1, len(self.codes.kinds))])
+        if plain := self.plain_matrix_game:
+            totals = _totals_from_pairs(state, players, *plain)
+        else:
+            scores = scores_of_all(population_of(state, self.structure, len(players)), self.game.payoffs)
+            totals = list(np.bincount(state.ravel(), scores, 1 + len(players))[1:] / self.game.payoffs.unit)
+        groups = zip([*totals, sum(totals)], [*players.tolist(), int(players.sum())], strict=True)
+        return {"mean_payoff": [float(total / count) if count else np.nan for total, count in groups]}
 
-    def _mean_scores(self, state: State) -> list[float]:
-        """Total scores follow from how many games each pair of kinds plays."""
-        payoff, self_play = self.scenario.payoff, self.scenario.self_interaction
-        cooperators, defectors = (int(np.count_nonzero(state == kind)) for kind in (COOPERATOR, DEFECTOR))
-        both_cooperate, mixed, both_defect = _count_games(state, self.scenario.connectivity, self.scenario.periodic)
-        of_cooperators = payoff.R * (2 * both_cooperate + self_play * cooperators) + payoff.S * mixed
-        of_defectors = payoff.P * (2 * both_defect + self_play * defectors) + payoff.T * mixed
-        totals = (of_cooperators, of_defectors, of_cooperators + of_defectors)
-        players = (cooperators, defectors, cooperators + defectors)
-        return [float(total / count) if count else np.nan for total, count in zip(totals, players, strict=True)]
+
+class DilemmaMeasures(GameMeasures):
+    """It speaks only of cooperators, since defectors are the rest."""
+
+    def levels(self, populations: Counts) -> dict[str, NDArray[np.float64]]:
+        return {self.headline: self.level(populations)}
+
+    def ending(self, populations: Counts) -> dict[str, str]:
+        return {}
+
+    def fates(self, populations: Counts) -> dict[str, NDArray[np.bool_]]:
+        """The extinction or the fixation of cooperators."""
+        fates = {"extinction": populations[..., 1] == 0, "fixation": populations[..., 2] == 0}
+        return {} if self.scenario.mutation else fates

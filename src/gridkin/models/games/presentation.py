@@ -1,15 +1,27 @@
-"""How the dilemma is shown."""
+"""How the games are shown."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from gridkin.core.geometry import Cell, State
 from gridkin.core.pictures import Picture, ramp
-from gridkin.models.games.explanation import describe, explain
-from gridkin.models.games.keys import DilemmaScenario
-from gridkin.models.games.scores import COOPERATOR, DEFECTOR, EMPTY, KINDS, scores_of
-from gridkin.models.presentation import Brush, Colouring, Explanation, KindStyle, LabLayout, Matrix, Presentation, View
+from gridkin.core.structure import Network
+from gridkin.models.games.dynamics import GamePart
+from gridkin.models.games.explanation import Explainer
+from gridkin.models.games.games import MatrixScenario
+from gridkin.models.games.keys import EMPTY, PlayersScenario
+from gridkin.models.games.lab_options import hidden_keys, keys_with_option
+from gridkin.models.games.scores import population_of, score_range, scores_of_all
+from gridkin.models.presentation import Colouring, Explanation, KindStyle, LabLayout, Matrix, Presentation, View
 
 GREY, YELLOW, RED, BLUE, GREEN = "#b8b8b8", "#f6d32d", "#d7301f", "#2456c4", "#2fa84f"
+# Okabe and Ito's colours first, which colour-blind readers can tell apart, and then some of Paul Tol's.
+_STRATEGY_COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#e8cc1e", "#cc79a7", "#56b4e9", "#e69f00", "#1a1a1a"),
+    *("#332288", "#882255", "#999933", "#44aa99", "#ee99aa", "#663333", "#bbccee", "#777777"),
+)
 _SHADES = 64
 
 
@@ -26,38 +38,76 @@ def _by_last_two_generations(view: View) -> Picture:
     return Picture((view.state + changed * np.uint8(2)).astype(np.uint8), (GREY, *legend.values()), legend)
 
 
-class DilemmaPresentation(Presentation[DilemmaScenario]):
+class GamePresentation(GamePart, Presentation[PlayersScenario]):
+    @property
+    def kinds(self) -> Sequence[KindStyle]:
+        styles = zip(self.codes.kinds, ("#e0e0e0", *_STRATEGY_COLOURS), strict=False)
+        return [KindStyle(name[0].upper() + name[1:], colour, colour) for name, colour in styles]
+
+    @property
+    def _nouns(self) -> Sequence[str]:
+        """By state code, as a sentence has them."""
+        return self.codes.kinds
+
+    def colourings(self) -> dict[str, Colouring]:
+        common = super().colourings()
+        strategies, by_score = common["kinds"]._replace(label="Strategies"), Colouring("Score", self._by_score)
+        return {"kinds": strategies, "score": by_score, "cluster_size": common["cluster_size"]}
+
+    def _by_score(self, view: View) -> Picture:
+        """The scale is for all but the hubs of a network, whose scores would leave the rest in one colour."""
+        structure, payoffs, palette = self.structure, self.game.payoffs, (self.kinds[0].colour, *ramp(_SHADES + 1))
+        degree = (
+            int(np.quantile(structure.degrees, 0.95)) if isinstance(structure, Network) else structure.largest_degree
+        )
+        low, high = score_range(payoffs, degree)
+        scores = scores_of_all(population_of(view.state, structure, len(self.codes.kinds) - 1), payoffs) / payoffs.unit
+        shades = 1 + np.rint((scores.clip(low, high) - low) / (high - low or 1) * _SHADES).astype(np.uint8)
+        labels = {shade: f"{low + (high - low) * shade / _SHADES:.3g}" for shade in range(0, _SHADES + 1, 16)}
+        lowest, highest = score_range(payoffs, structure.largest_degree)
+        labels[0] += " or less" if lowest < low else ""
+        labels[_SHADES] += " or more" if highest > high else ""
+        legend = {label: palette[1 + shade] for shade, label in labels.items()}
+        return Picture(shades.reshape(view.state.shape) * (view.state != EMPTY), palette, legend)
+
+    def _explainer(self, cell: Cell) -> Explainer:
+        return Explainer(self.game, self._nouns, cell[0] * self.structure.shape[1] + cell[1])
+
+    def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
+        return self._explainer(cell).explain(before, state, generation)
+
+    def describe(self, state: State, cell: Cell) -> str:
+        return self._explainer(cell).describe(state)
+
+    def lab_layout(self) -> LabLayout:
+        scenario, nouns, matrix = self.scenario, self._nouns[1:], None
+        if isinstance(scenario, MatrixScenario):
+            rows = dict(zip(nouns, map(tuple, scenario.payoff_keys), strict=True))
+            matrix = Matrix("Payoff matrix", tuple(f"meets {noun}" if len(nouns) < 3 else noun for noun in nouns), rows)
+        featured: tuple[str, ...] = "strategies", "r", "fine", "punishment_cost", "update", "selection", "timing"
+        featured += tuple(f"network.{key}" for key in ("kind", "nodes", "degree", "rewiring", "size"))
+        return LabLayout(super().lab_layout().brushes, featured, matrix, hidden_keys(scenario))
+
+    def with_option(self, key: str, value: Any) -> dict[str, Any]:
+        return keys_with_option(self.scenario, key, value)
+
+
+class DilemmaPresentation(GamePresentation):
     kinds = (
         KindStyle("Empty", GREY, "#e0e0e0"),
         KindStyle("Lemming (cooperator)", YELLOW, "#e69f00"),
         KindStyle("Rat (defector)", RED, "#0060a0"),
     )
+    _nouns = ("empty", "Lemming", "Rat")
 
     def colourings(self) -> dict[str, Colouring]:
-        common = super().colourings()
+        common = Presentation.colourings(self)
         return {
             "kinds": common.pop("kinds")._replace(label="Rats and Lemmings"),
             "nowak_may": Colouring("Nowak and May's four colours", _by_last_two_generations, needs_previous=True),
             "score": Colouring("Score", self._by_score),
         } | common
 
-    def _by_score(self, view: View) -> Picture:
-        scores, palette = scores_of(self.scenario), (GREY, *ramp(_SHADES + 1))
-        low, high = scores.rounded.min(), scores.rounded.max()
-        shades = np.where(KINDS == EMPTY, 0, 1 + np.rint((scores.rounded - low) / (high - low or 1) * _SHADES))
-        legend = {f"{low + (high - low) * n / _SHADES:.3g}": palette[1 + n] for n in range(0, _SHADES + 1, 16)}
-        return Picture(shades.astype(np.uint8)[scores.situations(view.state, self.scenario.periodic)], palette, legend)
-
-    def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
-        return explain(self.scenario, before, state, generation, cell)
-
-    def describe(self, state: State, cell: Cell) -> str:
-        return describe(self.scenario, state, cell)
-
     def lab_layout(self) -> LabLayout:
-        rows = {"Lemming": ("payoff.R", "payoff.S"), "Rat": ("payoff.T", "payoff.P")}
-        return LabLayout(
-            [Brush("Lemming", COOPERATOR), Brush("Rat", DEFECTOR), Brush("Empty", EMPTY)],
-            ("update", "timing"),
-            Matrix("Payoff matrix", ("meets a Lemming", "meets a Rat"), rows),
-        )
+        layout = super().lab_layout()
+        return layout._replace(brushes=[brush._replace(label=brush.label.split()[0]) for brush in layout.brushes])

@@ -6,6 +6,7 @@ import numpy as np
 
 from gridkin.core.clusters import Sizes, find_clusters
 from gridkin.core.geometry import State, census
+from gridkin.core.structure import Structure
 from gridkin.models.life.genomes import genes_of, has_one_genome
 from gridkin.models.life.keys import GENES, LifeScenario
 from gridkin.models.measures import Measure, Measures
@@ -47,9 +48,9 @@ class LifeMeasures(Measures[LifeScenario]):
     def cluster_kinds(self) -> list[str]:
         return ["alive", "same_genome"]
 
-    def cluster_sizes(self, state: State, connectivity: int) -> list[Sizes]:
-        (alive,), periodic = super().cluster_sizes(state, connectivity), self.scenario.periodic
-        return [alive, alive if has_one_genome(state) else find_clusters(state, connectivity, periodic).sizes]
+    def cluster_sizes(self, state: State, structure: Structure | None = None) -> list[Sizes]:
+        (alive,) = super().cluster_sizes(state, structure)
+        return [alive, alive if has_one_genome(state) else find_clusters(state, structure or self.structure).sizes]
 
     def shows_fixation(self, state: State) -> bool:
         return has_one_genome(state)

@@ -74,7 +74,7 @@ class LifePresentation(Presentation[LifeScenario]):
     def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
         past = ["It starts alive." if state[cell] else "It starts empty."]
         if before is not None:
-            stepper = LifeDynamics(self.scenario, self.codes).stepper(before, 1)
+            stepper = LifeDynamics(self.scenario, self.codes, self.structure).stepper(before, 1)
             stepper.advance(generation - 1, 1)
             past = what_happened(self.scenario, before, made := int(stepper.state()[cell]), generation, cell)
             if made != state[cell]:

@@ -29,13 +29,17 @@ def read_array(path: Path, last_code: int, form: Form, most_cells: int) -> FileS
         shape, by_columns, dtype = read_header(head)
     except (ValueError, TypeError, LookupError, SyntaxError, RecursionError, tokenize.TokenError):
         raise Refusal("its .npy header is damaged") from None
+    if form.nodes:
+        if shape not in ((form.nodes,), (form.nodes, 1), (1, form.nodes)):
+            raise Refusal(f"its shape is {shape}, and the network needs one code for each of {form.nodes:,} nodes")
+        shape, form = (1, form.nodes), form._replace(table="grid")
     if len(shape) != 2 or min(shape) < 1:
         raise Refusal(f"its shape is {shape}, and a lattice's is (height, width)")
     if dtype.kind not in "biuf":
         raise Refusal(f"it holds values of the type {dtype}, and state codes are whole numbers")
     if form.labels not in (None, "none"):
         raise Refusal("initial.labels goes with a table, and this is an array")
-    if form.table != "cells":
+    if form.table != "cells" and not form.nodes:
         check_shape(*shape, most_cells)
     elif shape[0] > most_cells:
         raise Refusal(f"it is past the limit of {most_cells:,} cells")

@@ -67,7 +67,9 @@ def _value(field: str, codes: Codes) -> int:
         return int(number) if number.is_integer() and number < 2**31 and not _doubt(text, codes) else WORD
     if text in ("true", "false"):
         return TRUE if text == "true" else FALSE
-    kinds = [code for code, kind in enumerate(codes.kinds) if text in (kind, kind[0])]  # `cooperator`, or `c`
+    kinds = [
+        code for code, kind in enumerate(codes.kinds) if text in (kind.casefold(), kind[0].casefold())
+    ]  # `cooperator`, or `c`
     try:
         return NAMED + (kinds[0] if len(kinds) == 1 else 0 if text == "dead" else codes.code_of(text))
     except ValueError:

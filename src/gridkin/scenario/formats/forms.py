@@ -13,10 +13,11 @@ GRID_OR_LIST = (
 
 
 class Form(NamedTuple):
-    """`initial.table` and `initial.labels`."""
+    """`initial.table` and `initial.labels`, and on a network its number of nodes."""
 
     table: Literal["grid", "cells"] | None = None
     labels: Literal["none", "top", "left", "both"] | None = None
+    nodes: int | None = None
 
 
 def counts_on(numbers: NDArray[Any]) -> bool:

@@ -1,4 +1,4 @@
-"""Common to the studies of the dilemma."""
+"""Common to the studies of games."""
 
 import math
 
@@ -9,7 +9,8 @@ from gridkin.plots.chart import Mark, Series
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.statistics import ANY_NUMBER, Estimate, mean_of
 
-SHARE = "fraction of cooperators"
+SHARE, PLAYERS = "fraction of cooperators", "fraction of players"
+INDEPENDENT = "The value is from a separate program in C."
 BETA = 0.583  # directed percolation in two dimensions
 CHAOTIC_SHARE = 12 * math.log(2) - 8
 CHAOTIC_MARK = Mark(label="published: 12 ln 2 − 8", axis="y", value=CHAOTIC_SHARE, published=True)

@@ -1,0 +1,17 @@
+title: In public goods, a lattice lets cooperators live below the group's size
+caption: >
+  Groups of five on a torus, by the Fermi rule with noise 0.5, one cell at a time. In a well-mixed population, cooperators
+  need a synergy factor r above 5. On the lattice they live beside defectors from about 3.74 to 5.46. The paper's methods
+  could not be opened, so the rules are as they are commonly stated.
+theme: More strategies, groups and networks
+source: {citation: 'Szolnoki, Perc and Szabó, arXiv:0908.3763', grade: second-hand}
+module: public_goods
+scale: 'Reduced size: 100 x 100 for 5,000 generations.'
+scenario:
+  model: public_goods
+  generations: 5000
+vary:
+  r: [3.5, 3.7, 3.76, 3.8, 3.9, 4, 4.2, 4.5, 4.75, 5, 5.2, 5.35, 5.5, 5.8]
+burn_in: 2000
+replicates: 6
+full: {scenario: {size: 400, generations: 30000}, burn_in: 15000, replicates: 10}

@@ -1,0 +1,224 @@
+"""One generation on an array of situations, under the synchronous or the random sequential timing.
+
+A draw does not depend on the state. So a batch of updates is planned ahead, in a loop that vectorises. `plans` has, in
+turn: their sites, their places, the links that they drew, their remaining random bits, and the neighbours.
+
+A site then copies that neighbour with a chance that is looked up. Or, with two strategies under `best` and
+`proportional`, it chooses among itself and all its neighbours.
+"""
+
+import numpy as np
+
+from gridkin.core.compiled import inline, subroutine
+from gridkin.core.geometry import Counts
+from gridkin.core.links import Indices, Links, follow, links_at, place_of
+from gridkin.core.randomness import Bits, below, below_in_lanes, draw, uniform
+from gridkin.core.vectors import prefetch
+from gridkin.models.games.scores import Floats
+from gridkin.models.games.situation_cells import Cells, convert, convert_in_interior
+from gridkin.models.games.situations import BIN_BITS, MOST_IN_SIGHT, Situations, Tables
+from gridkin.models.games.update_rules import BEST, Rule, chance_to_copy, games_of_pair, is_pairwise
+
+BATCH = 256
+PART = BATCH + 32  # parts that were 4096 bytes apart would be mistaken for each other by the processor
+SITES, PLACES, LINKS, DICE, OTHERS = (np.uint64(part * PART) for part in range(5))  # the parts of `plans`
+CACHED, AHEAD = 2**18, np.uint64(16)  # in a population of more sites, cells are fetched this many updates early
+_IS_FIRST = np.array([0.0, 1.0])  # by the lowest bit of a situation with two strategies
+_ONE = np.uint64(1)
+
+
+@inline
+def _plan(links: Links, degree: int, key: Bits, first: int, count: int, plans: Counts, sequential: bool) -> None:
+    """A synchronous batch lies within one row. Where degrees differ, `degree` is 1, and `_draw_links` does the rest."""
+    row, first_column = divmod(first, links.width)
+    for index in range(count):
+        at, bits, y, x = np.uint64(index), draw(key, first + index), row, first_column + index
+        if sequential:
+            y, bits = below_in_lanes(bits, links.height)
+            x, bits = below_in_lanes(bits, links.width)
+        neighbour, plans[DICE + at] = below_in_lanes(bits, degree)
+        plans[SITES + at] = np.int64(np.uint32(y) * np.uint32(links.width)) + x
+        plans[PLACES + at] = place = place_of(links, y, x)
+        plans[LINKS + at] = np.int64(np.uint32(place) * np.uint32(degree)) + neighbour
+
+
+@subroutine
+def _draw_links(links: Links, count: int, plans: Counts) -> None:
+    """A site with no neighbour draws the link -1."""
+    for at in range(np.uint64(count)):
+        first, end = links_at(links, plans[PLACES + at])
+        neighbour, plans[DICE + at] = below(np.uint64(plans[DICE + at]), end - first)
+        plans[LINKS + at] = first + neighbour if end > first else -1
+        prefetch(links.offsets, first + neighbour)
+
+
+@inline
+def _meeting(offsets: Indices, odds: Counts, seen: Cells, plans: Counts, at: Bits, site: int) -> tuple[int, int, int]:
+    """The situations of a site and of the neighbour that it drew, and a mask of all ones if it copies that one."""
+    own, theirs = seen[np.uint64(site)], seen[np.uint64(site + offsets[np.uint64(plans[LINKS + at])])]
+    dice = np.uint64(plans[DICE + at]) >> np.uint64(11)
+    return own, theirs, np.int64(dice - np.uint64(odds[own, theirs])) >> 63  # a comparison would become a branch
+
+
+@inline
+def _fetch_ahead(cells: Cells, plans: Counts, at: Bits, width: int) -> None:
+    if cells.size > CACHED:
+        for row in range(-1, 2):
+            prefetch(cells, plans[at + AHEAD] + row * width)
+
+
+@inline
+def _copy(situations: Situations, seen: Cells, cells: Cells, plans: Counts, at: Bits) -> None:
+    site, code_bits = plans[SITES + at], np.uint64(situations.code_bits)
+    own, theirs = seen[np.uint64(site)], seen[np.uint64(follow(situations.links, site, plans[LINKS + at]))]
+    convert(situations, cells, site, plans[PLACES + at], own & code_bits, theirs & code_bits)
+
+
+@subroutine
+def _next_to_copy(
+    links: Links, odds: Counts, cells: Cells, plans: Counts, start: int, stop: int, sequential: bool
+) -> int:
+    for at in range(np.uint64(start), np.uint64(stop)):
+        if sequential:
+            _fetch_ahead(cells, plans, at, links.width)
+        if _meeting(links.offsets, odds, cells, plans, at, plans[SITES + at])[2]:
+            return np.int64(at)
+    return stop
+
+
+@subroutine
+def _copy_in_interior(situations: Situations, odds: Counts, cells: Cells, plans: Counts, start: int, stop: int) -> int:
+    """Like `_next_to_copy`, but it makes the changes of interior cells itself. That pays if the reach has three rows.
+
+    There is no branch on the outcome, which no processor could predict: a cell that stays adds zero to its reach. A
+    site is read one update early, since many processors hold back each load until earlier stores have their addresses.
+    """
+    next_site, code_bits = plans[start], np.uint64(situations.code_bits)
+    for at in range(np.uint64(start), np.uint64(stop)):
+        site, next_site = next_site, plans[at + _ONE]
+        _fetch_ahead(cells, plans, at, situations.links.width)
+        own, theirs, copies = _meeting(situations.links.offsets, odds, cells, plans, at, site)
+        if plans[PLACES + at] == situations.interior:
+            convert_in_interior(situations, cells, site, own & code_bits, theirs & code_bits, copies)
+        elif copies:
+            return np.int64(at)
+    return stop
+
+
+@inline
+def _copy_by_odds(tables: Tables, seen: Cells, cells: Cells, plans: Counts, count: int, sequential: bool) -> None:
+    situations, at = tables.situations, 0
+    while at < count:
+        if sequential and len(situations.rows) == 3:
+            at = _copy_in_interior(situations, tables.odds, cells, plans, at, count)
+        else:
+            at = _next_to_copy(situations.links, tables.odds, seen, plans, at, count, sequential)
+        if at < count:
+            _copy(situations, seen, cells, plans, np.uint64(at))
+        at += 1
+
+
+@subroutine
+def _next_to_gain(
+    scores: Floats, bars: Floats, least_gains: Floats, seen: Cells, plans: Counts, start: int, stop: int
+) -> int:
+    code_bits = np.uint64(len(bars) - 1)
+    for at in range(np.uint64(start), np.uint64(stop)):
+        own, theirs = seen[np.uint64(plans[SITES + at])], seen[np.uint64(plans[OTHERS + at])]
+        gain = scores[theirs] - scores[own] + bars[(own ^ theirs) & code_bits]
+        if gain > least_gains[np.uint64(plans[DICE + at]) >> np.uint64(64 - BIN_BITS)]:
+            return np.int64(at)
+    return stop
+
+
+@subroutine
+def _follow_links(links: Links, seen: Cells, count: int, plans: Counts) -> None:
+    for at in range(np.uint64(count)):
+        site, link = plans[SITES + at], plans[LINKS + at]
+        plans[OTHERS + at] = other = follow(links, site, link) if link >= 0 else site
+        prefetch(seen, site)
+        prefetch(seen, other)
+
+
+@inline
+def gains_enough(tables: Tables, rule: Rule, seen: Cells, site: int, other: int, bits: Bits) -> bool:
+    """Whether a site copies a player of another strategy, given the bits of its dice."""
+    scores, dice_bin = tables.situations.scores, bits >> np.uint64(64 - BIN_BITS)
+    gain = scores[seen[np.uint64(other)]] - scores[seen[np.uint64(site)]]
+    return gain > tables.least_gains[dice_bin] and (
+        gain > tables.sure_gains[dice_bin]
+        or uniform(bits) < chance_to_copy(rule, gain, games_of_pair(rule, tables.situations.links, site, other))
+    )
+
+
+@inline
+def _copy_by_gain(tables: Tables, rule: Rule, seen: Cells, cells: Cells, plans: Counts, count: int) -> None:
+    """For too many situations to list every pair. The top bits of the dice settle all but a few updates."""
+    situations, scores, at = tables.situations, tables.situations.scores, np.uint64(0)
+    _follow_links(situations.links, seen, count, plans)
+    while True:
+        at = np.uint64(_next_to_gain(scores, tables.bars, tables.least_gains, seen, plans, at, count))
+        if at == np.uint64(count):
+            return
+        site, other, bits = plans[SITES + at], plans[OTHERS + at], np.uint64(plans[DICE + at])
+        if gains_enough(tables, rule, seen, site, other, bits):
+            _copy(situations, seen, cells, plans, at)
+        at += _ONE
+
+
+@inline
+def _weights_in_sight(tables: Tables, rule: Rule, cells: Cells, site: int, place: int) -> tuple[float, float]:
+    """The weight of the first strategy's players in sight, and of all the players. Loops of a fixed length unroll."""
+    own, first = cells[np.uint64(site)], np.uint64(MOST_IN_SIGHT * place)
+    high = low = np.int64(tables.ranks[own])
+    for index in range(MOST_IN_SIGHT):
+        rank = np.int64(tables.ranks[cells[np.uint64(site + tables.in_sight[first + np.uint64(index)])]])
+        high, low = max(high, rank), min(low, rank)
+    if rule.update == BEST:
+        return 1.0 * (high > -low), 1.0 * (high != -low)
+    weights = tables.weights[np.uint64(max(high, -low))]
+    of_first, of_all = weights[own] * _IS_FIRST[own & _ONE], weights[own]
+    for index in range(MOST_IN_SIGHT):
+        offset = tables.in_sight[first + np.uint64(index)]
+        if offset:
+            other = cells[np.uint64(site + offset)]
+            of_first, of_all = of_first + weights[other] * _IS_FIRST[other & _ONE], of_all + weights[other]
+    return of_first, of_all
+
+
+@subroutine
+def _copy_by_weight(tables: Tables, rule: Rule, seen: Cells, cells: Cells, plans: Counts, count: int) -> None:
+    for at in range(np.uint64(count)):
+        site, place = plans[SITES + at], plans[PLACES + at]
+        _fetch_ahead(seen, plans, at, tables.situations.links.width)
+        own = seen[np.uint64(site)]
+        if tables.has_unlike_in_reach[own]:
+            of_first, of_all = _weights_in_sight(tables, rule, seen, site, place)
+            old = own & np.uint64(tables.situations.code_bits)
+            new = np.uint64(2 - (uniform(np.uint64(plans[DICE + at])) * of_all < of_first))
+            if (new != old) & (of_all > 0):
+                convert(tables.situations, cells, site, place, old, new)
+
+
+@inline
+def run_batches(
+    tables: Tables, rule: Rule, seen: Cells, cells: Cells, key: Bits, plans: Counts, sequential: bool
+) -> None:
+    """Change `cells`, judging by `seen`: the same array if sequential, and else a copy."""
+    links, done = tables.situations.links, 0
+    while done < links.height * links.width:
+        if sequential:
+            count = min(BATCH, links.height * links.width - done)
+            _plan(links, tables.degree, key, done, count, plans, True)
+        else:
+            count = min(BATCH, links.width - done % links.width)
+            _plan(links, tables.degree, key, done, count, plans, False)
+        if tables.degree == 1:
+            _draw_links(links, count, plans)
+        if not is_pairwise(rule):
+            _copy_by_weight(tables, rule, seen, cells, plans, count)
+        elif len(tables.odds):
+            _copy_by_odds(tables, seen, cells, plans, count, sequential)
+        else:
+            _copy_by_gain(tables, rule, seen, cells, plans, count)
+        done += count

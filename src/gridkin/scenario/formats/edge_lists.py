@@ -1,0 +1,118 @@
+"""A network as a list of links, a line for each. What could be read in two ways is refused."""
+
+import csv
+import re
+from array import array
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from gridkin.core import limits
+from gridkin.core.errors import Refusal, quoted
+from gridkin.core.keys import fold
+from gridkin.core.structure import Network
+from gridkin.scenario.formats.named_graphs import check_weight, is_number, network_of
+
+Row = tuple[int, list[str]]  # a line's number, and its fields
+
+_LONGEST_LINE = 2**12
+_FIRST_END, _SECOND_END = ("source", "from", "src"), ("target", "to", "dst")
+_END = re.compile(
+    rf"{'|'.join(_FIRST_END + _SECOND_END)}|(node|vertex|id|v)_?(id_?)?[12ab]|(from|to|source|target)_?\w+"
+)
+_REMARKS = ("", "id", "label")  # columns that say nothing of the link itself
+
+
+def rows_of(path: Path) -> Iterator[Row]:
+    """The first line that is no comment decides the delimiter."""
+    delimiter = None
+    with path.open(encoding="utf-8-sig") as file:
+        try:
+            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+                if len(line) == _LONGEST_LINE or "\0" in line:
+                    raise Refusal(f"line {number:,}: it is too long, or it is not text in UTF-8")
+                if not line.strip(" \t\n,;") or line.lstrip().startswith(("#", "%", "sep=")):
+                    continue
+                delimiter = delimiter or next((mark for mark in "\t;|," if mark in line.strip()), " ")
+                if '"' in line:
+                    text = line.strip() if delimiter == " " else line
+                    fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+                else:
+                    fields = line.split(delimiter) if delimiter != " " and delimiter in line else line.split()
+                yield number, [field.strip() for field in fields]
+        except UnicodeDecodeError:
+            raise Refusal("it is not text in UTF-8; save it in that encoding") from None
+
+
+def _columns(header: list[str]) -> tuple[int, int]:
+    """Those of a link's two ends. pandas and R put an unnamed column of row numbers first."""
+    names = list(map(fold, header))
+    ends = [index for words in (_FIRST_END, _SECOND_END) for index, name in enumerate(names) if name in words]
+    ends = ends if len(ends) == 2 else [index for index, name in enumerate(names) if name][:2]
+    if len(ends) < 2:
+        raise Refusal(f"its header {quoted(', '.join(header))} does not name two columns")
+    return ends[0], ends[1]
+
+
+def _check_other_field(name: str | None, text: str) -> None:
+    """`name` is its column's, if there is a header. networkx writes a link's attributes in braces."""
+    if name == "type" and fold(text) != "undirected":
+        raise Refusal(f"the link's type is {quoted(text)}, and a network must be undirected")
+    if name == "weight" or (name is None and is_number(text)):
+        check_weight(float(text) if is_number(text) else text)
+    elif name not in (*_REMARKS, "type") and text != "{}":
+        what = f"a column {quoted(name)}" if name else quoted(text)
+        raise Refusal(f"it has {what} besides its two nodes; a network must be unweighted, with a line for each link")
+
+
+def _read_links(rows: Iterator[Row], header: list[str]) -> tuple[dict[str, int], "array[int]"]:
+    """The number of each name, and the numbers of each link's two ends."""
+    (source, target), names = _columns(header) if header else (0, 1), list(map(fold, header))
+    numbers, ends = dict[str, int](), array("i")
+    for line, fields in rows:
+        if len(fields) <= max(source, target) or not (fields[source] and fields[target]):
+            raise Refusal(f"line {line:,}: a link needs two nodes, and this is {quoted(', '.join(fields))}")
+        for column, text in enumerate(fields) if len(fields) > 2 else ():
+            if text and column not in (source, target):
+                try:
+                    _check_other_field(names[column] if column < len(names) else None, text)
+                except Refusal as error:
+                    raise Refusal(f"line {line:,}: {error}") from None
+        ends.append(numbers.setdefault(fields[source], len(numbers)))
+        ends.append(numbers.setdefault(fields[target], len(numbers)))
+        if len(numbers) > limits.NODES or len(ends) > 4 * limits.EDGES:
+            raise Refusal(f"it is past the limit of {limits.NODES:,} nodes or {limits.EDGES:,} links")
+    return numbers, ends
+
+
+def _is_header(first: list[str], later_names: dict[str, int]) -> bool:
+    """For a first line of two words."""
+    if any(name in later_names for name in first):
+        return False
+    if all(_END.fullmatch(fold(name)) for name in first) or (later_names and all(map(is_number, later_names))):
+        return True
+    if later_names:
+        remedy = "set network.header: true or false"
+        raise Refusal(f"its first line, {quoted(', '.join(first))}, may be a header or a link; {remedy}")
+    return False
+
+
+def read_edge_list(path: Path, has_header: bool | None) -> Network:
+    rows = rows_of(path)
+    if (first := next(rows, None)) is None:
+        raise Refusal("it holds no links")
+    words = [field for field in first[1] if field and field != "{}"]
+    if has_header is None and (len(words) != 2 or first[1][0] == "" or any(map(is_number, words))):
+        has_header = len(words) > 1 and not any(is_number(word) or word.startswith("{") for word in words[2:] or words)
+        has_header = has_header or (first[1][0] == "" and len(words) > 1)
+    if has_header is None:  # only the other lines can tell
+        numbers, ends = _read_links(rows, [])
+        if not _is_header(words, numbers):
+            ends.extend(numbers.setdefault(name, len(numbers)) for name in words)
+    else:
+        numbers, ends = _read_links(rows, first[1]) if has_header else _read_links(chain([first], rows), [])
+    if not ends:
+        raise Refusal("it holds no links")
+    return network_of(list(numbers), np.frombuffer(ends, np.intc).reshape(-1, 2))

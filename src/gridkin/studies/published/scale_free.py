@@ -1,0 +1,61 @@
+"""The dilemma on scale-free networks, with summed and with averaged scores."""
+
+from gridkin.plots.chart import Chart, Plot, Snapshot
+from gridkin.studies.claims import between, check, near, published
+from gridkin.studies.ensemble import Ensemble
+from gridkin.studies.findings import Claim
+from gridkin.studies.published.shared.dilemma import INDEPENDENT, SHARE
+
+SCORES = {"sum": "summed scores", "mean": "averaged scores"}
+# (score, b): the independent value, and a tolerance. Its networks scattered by up to 0.17 with summed scores.
+CHECKED = {
+    ("sum", 1.2): (0.99, 0.05),
+    ("sum", 1.5): (0.92, 0.17),
+    ("sum", 1.8): (0.76, 0.17),
+    ("mean", 1.2): (0.07, 0.03),
+    ("mean", 1.5): (0.03, 0.02),
+    ("mean", 1.8): (0.015, 0.012),
+}
+
+
+def chart(runs: Ensemble) -> Chart:
+    series = [group.curve("payoff.T", SCORES[score]) for score, group in runs.by("score")]
+    return Chart(
+        rows=[
+            [Plot(x_label="temptation, b", y_label=SHARE, series=series)],
+            [
+                Snapshot(title=f"{score}, b = {b}", link=runs.where({"score": score, "payoff.T": b}).link())
+                for score in SCORES
+                for b in (1.2, 1.8)
+            ],
+        ]
+    )
+
+
+def claims(runs: Ensemble) -> list[Claim]:
+    at = {score: runs.where({"score": score, "payoff.T": 1.5}).mean() for score in SCORES}
+    sentence, note = "On a scale-free network at b = 1.5 with {}, {}.", "The abstract is that of arXiv:0711.4028."
+    return [
+        published(
+            sentence.format(SCORES["sum"], "most cooperate"),
+            "abstract",
+            "hubs favour cooperators",
+            between(at["sum"], low=0.5),
+            note=note,
+        ),
+        published(
+            sentence.format(SCORES["mean"], "few cooperate"),
+            "abstract",
+            "averaging removes that",
+            between(at["mean"], high=0.1),
+            note=note,
+        ),
+        *(
+            check(
+                f"On a scale-free network at b = {b} with {SCORES[score]}, the {SHARE} is {value}.",
+                near(runs.where({"score": score, "payoff.T": b}).mean(), value, tolerance),
+                note=INDEPENDENT,
+            )
+            for (score, b), (value, tolerance) in CHECKED.items()
+        ),
+    ]
