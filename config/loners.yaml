@@ -1,4 +1,4 @@
-title: Loners keep cooperation alive at any temptation
+title: Loners keep cooperation alive under high temptations
 caption: >
   The dilemma with R = 1, T = b and S = P = 0 on a torus with four neighbours, by the Fermi rule with noise 0.1. A loner, and
   whoever meets one, gets 0.3. With no loners, cooperators die out just above b = 1. The paper's methods could not be opened,

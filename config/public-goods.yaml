@@ -1,7 +1,7 @@
 title: In public goods, a lattice lets cooperators live below the group's size
 caption: >
   Groups of five on a torus, by the Fermi rule with noise 0.5, one cell at a time. In a well-mixed population, cooperators
-  need a synergy factor r above 5. On the lattice they live beside defectors from about 3.74 to 5.46. The paper's methods
+  need a synergy factor r above 5. On the lattice they live beside defectors from about 3.75 to 5.5. The paper's methods
   could not be opened, so the rules are as they are commonly stated.
 theme: More strategies, groups and networks
 source: {citation: 'Szolnoki, Perc and Szabó, arXiv:0908.3763', grade: second-hand}

@@ -16,7 +16,7 @@ scenario:
   generations: 6000
 vary:
   score: [sum, mean]
-  payoff.T: [1, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2]
+  payoff.T: [1, 1.1, 1.2, 1.5, 1.8, 2]
 burn_in: 5000
-replicates: 10
+replicates: 24
 full: {scenario: {network: {nodes: 10000}, generations: 11000}, burn_in: 10000, replicates: 100}

@@ -3,9 +3,9 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from PIL import Image
 from pydantic import BaseModel
@@ -42,25 +42,46 @@ def _values(schema: dict[str, Any]) -> str:
 def _keys(section: type[BaseModel], prefix: str = "", defaults: Section | None = None) -> Iterator[str]:
     schemas = section.model_json_schema()["properties"]
     for name, field in section.model_fields.items():
-        key = field.alias or name
+        key, inner = field.alias or name, next(iter(get_args(field.annotation)), None)
         if isinstance(field.default, Section):
             yield from _keys(type(field.default), f"{key}.", field.default)
-            continue
-        value = defaults.dump().get(key) if defaults else schemas[key].get("default")
-        default = "required" if field.is_required() else "" if value in (None, "", [], {}) else f"`{json.dumps(value)}`"
-        yield _row(f"`{prefix}{key}`", default.replace('"', ""), _values(schemas[key]), field.description or "")
+        elif key == "network" and inner:
+            yield from _keys(inner, f"{key}.")
+        else:
+            value = defaults.dump().get(key) if defaults else schemas[key].get("default")
+            text = (
+                "required" if field.is_required() else "" if value in (None, "", [], {}) else f"`{json.dumps(value)}`"
+            )
+            yield _row(f"`{prefix}{key}`", text.replace('"', ""), _values(schemas[key]), field.description or "")
+
+
+def _section(heading: str, rows: Iterable[str]) -> list[str]:
+    return ["", heading, *_table("Key", "Default", "Values", "Meaning"), *rows]
 
 
 def parameters() -> str:
+    """A model that has most of its keys in common with an earlier one lists only those that differ."""
     lines = [NOTICE, "# Parameters", "", "Every key of a [scenario](scenarios.md) and of a [study](studies.md)."]
-    sections: list[tuple[str, type[BaseModel]]] = []
+    first_with_block: dict[type[BaseModel], tuple[str, list[str]]] = {}
     for name, definition in definitions().items():
-        keys = definition.keys
-        block = keys.model_fields["initial"].default.__class__.model_fields["blocks"].annotation.__args__[0]
-        sections += [(f"## `model: {name}`", keys), ("### Its cells and blocks", block)]
-    sections += [("## A study", Study), ("### Its source", Source), ("### A range", Range)]
-    for heading, section in [*sections, ("### Keys that move together", Together)]:
-        lines += ["", heading, *_table("Key", "Default", "Values", "Meaning"), *_keys(section)]
+        rows = list(_keys(definition.keys))
+        block = definition.keys.model_fields["initial"].default.__class__.model_fields["blocks"].annotation.__args__[0]
+        first, its_rows = first_with_block.setdefault(block, (name, rows))
+        if first == name:
+            lines += _section(f"## `model: {name}`", rows) + _section("### Its cells and blocks", _keys(block))
+            continue
+        keys = [row.split(" | ")[0] for row in rows]
+        lacking = ", ".join(row.split(" | ")[0][2:] for row in its_rows if row.split(" | ")[0] not in keys)
+        heading = f"## `model: {name}`\n\nIt has the keys of `{first}`, except {lacking}. These are new or differ:"
+        lines += _section(heading, (row for row in rows if row not in its_rows))
+    others = {
+        "## A study": Study,
+        "### Its source": Source,
+        "### A range": Range,
+        "### Keys that move together": Together,
+    }
+    for heading, section in others.items():
+        lines += _section(heading, _keys(section))
     return "\n".join(lines) + "\n"
 
 

@@ -47,7 +47,14 @@ class Figure {
 
   async showSnapshot(link, { snapshot, title }) {
     const picture = await ask("page/snapshot", snapshot);
-    link.append(picture.refusal ?? element("img", { src: picture.source, alt: title || "A lattice", style: picture.drawn ? "image-rendering: auto" : "" }));
+    link.append(
+      picture.refusal ??
+        element("img", {
+          src: picture.source,
+          alt: title || "A lattice",
+          style: picture.drawn ? "image-rendering: auto" : "",
+        }),
+    );
     picture.legend?.forEach((entry) => this.legends.set(entry.label, entry));
     fill(this.keys, [...this.legends.values()], legend);
   }

@@ -120,7 +120,8 @@ export class Form {
 
   matrix({ title, columns, rows }, key) {
     const problem = new Problem();
-    const cell = (field) => element("td", {}, element("label", {}, field.help ? field.label : "", key(field, problem).input));
+    const cell = (field) =>
+      element("td", {}, element("label", {}, field.help ? field.label : "", key(field, problem).input));
     const row = (first, cells) => element("tr", {}, element("th", {}, first), ...cells);
     const head = row(
       title,

@@ -5,7 +5,7 @@ import { Problem, element, heading, link } from "./dom.js";
 import { ask, coalesced, component } from "./server.js";
 
 const ABOUT =
-  "gridkin simulates evolution on lattices: the spatial Prisoner's Dilemma, and Conway's Life with heritable genomes. " +
+  "gridkin simulates evolution on lattices and networks: games such as the Prisoner's Dilemma, and Life with genomes. " +
   "Each figure is computed from seeded runs, and its claims are tested. Open one to replay the runs behind it.";
 
 function card({ study, name, title, verdicts }, signal) {

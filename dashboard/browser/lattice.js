@@ -127,7 +127,10 @@ export class Lattice {
     );
     const shapes = !image.drawn && width / (x[1] - x[0]) >= GRID_FROM ? [this.grid(x, y)] : [];
     if (this.player.chosen?.[0] === this.side) {
-      const [[, row, column], half] = [this.player.chosen, Math.max(image.drawn ? 0.7 : 0.5, (4 * (x[1] - x[0])) / width)];
+      const [[, row, column], half] = [
+        this.player.chosen,
+        Math.max(image.drawn ? 0.7 : 0.5, (4 * (x[1] - x[0])) / width),
+      ];
       const type = image.drawn ? "circle" : "rect";
       const box = { type, x0: column - half, x1: column + half, y0: row - half, y1: row + half };
       shapes.push({ ...box, line: { color: "#000", width: 4 } }, { ...box, line: { color: "#fff", width: 2 } });

@@ -1,4 +1,4 @@
-"""Evolution on lattices: the spatial Prisoner's Dilemma, and Life with heritable genomes.
+"""Evolution on lattices and networks: games such as the Prisoner's Dilemma, and Life with heritable genomes.
 
 >>> import gridkin
 >>> history = gridkin.simulate({"model": "dilemma", "size": 20, "generations": 5})

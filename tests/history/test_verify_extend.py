@@ -144,3 +144,10 @@ def test_an_output_never_replaces_its_input(cube, cli, tmp_path):
     with xr.open_dataset(cube) as opened, pytest.raises(gridkin.Refusal, match="its own input"):
         gridkin.summarize(opened, output=cube)
     assert cube.read_bytes() == kept.read_bytes()
+
+
+@pytest.mark.parametrize("kind", NETWORKS)
+def test_a_seed_gives_the_same_network_for_ever(kind):
+    """`verify` goes by the stored links, so it would not notice."""
+    stored = xr.load_dataset(next(path for path in STORED if path.stem == kind))
+    assert gridkin.simulate(json.loads(stored.scenario)).edges.equals(stored.edges)

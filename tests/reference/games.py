@@ -1,4 +1,4 @@
-"""The games as docs/models.md words them: slow, in fractions, and sharing no code with the kernels.
+"""The games as docs/games.md words them: slow, in fractions, and sharing no code with the kernels.
 
 A state is a flat list of codes, and `near[site]` lists a site's neighbours in order.
 """

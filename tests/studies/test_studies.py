@@ -32,7 +32,7 @@ def labels(tmp_path, vary, base=BASE):
 
 
 def test_the_catalogue_is_whole():
-    assert len(catalogue()) == 24
+    assert len(catalogue()) == 28
 
 
 @pytest.mark.parametrize("name", catalogue())

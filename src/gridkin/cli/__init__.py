@@ -15,7 +15,7 @@ for command in (*runs.COMMANDS, *files.COMMANDS, *studies.COMMANDS, *dashboard.C
 
 @app.callback(invoke_without_command=True)
 def _gridkin(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
-    """Evolution on lattices: the spatial Prisoner's Dilemma, and Life with heritable genomes."""
+    """Evolution on lattices and networks: games such as the Prisoner's Dilemma, and Life with heritable genomes."""
     if version:
         typer.echo(f"gridkin {__version__}")
         raise typer.Exit

@@ -110,7 +110,7 @@ def _tiling_positions(network: Network) -> Floats:
     inside = np.array([(0, 0), (1 / 3, 1 / 3)] if network.kind == "honeycomb" else [(0, 0), (0, 1 / 2), (1 / 2, 0)])
     (cell, which), size = np.divmod(np.arange(network.nodes), len(inside)), math.isqrt(network.nodes // len(inside))
     down, across = (np.stack(np.divmod(cell, size), axis=1) + inside[which]).T
-    return np.stack([3 * down * _ROW, 3 * ((across + down / 2) % size)], axis=1)
+    return np.stack([3.6 * down * _ROW, 3.6 * ((across + down / 2) % size)], axis=1)
 
 
 def _free_positions(network: Network) -> Floats:
@@ -125,31 +125,41 @@ def _free_positions(network: Network) -> Floats:
     return np.asarray(positions * side / np.ptp(positions, axis=0).max())
 
 
+def _pushed_apart(centres: Floats, radii: Floats) -> Floats:
+    """So that no node hides another."""
+    for _ in range(200):
+        apart = centres[:, None] - centres
+        distances = np.hypot(apart[..., 0], apart[..., 1]) + 1e-9
+        overlaps = np.maximum(radii[:, None] + radii + 0.25 - distances, 0) * (1 - np.eye(len(radii)))
+        if overlaps.max() < 0.15:
+            break
+        centres = centres + (apart * (overlaps / distances / 2)[..., None]).sum(axis=1)
+    return centres
+
+
 class NodesAndLinks(Drawing):
     """A node's area grows with its degree."""
 
     def __init__(self, network: Network) -> None:
         is_tiling = network.kind in NODES_IN_A_UNIT_CELL
-        positions = _tiling_positions(network) if is_tiling else _free_positions(network)
         self._radii = np.minimum(0.6 * (np.maximum(network.degrees, 1) / network.usual_degree) ** 0.3, 1.5)
+        positions = _tiling_positions(network) if is_tiling else _pushed_apart(_free_positions(network), self._radii)
         margin = self._radii.max() + 0.3
         self._centres = positions - positions.min(axis=0) + margin
         height, width = np.ceil(self._centres.max(axis=0) + margin).astype(int).tolist()
         self.size, self._lines = (height, width), self._centres[network.edges]
         if is_tiling:  # leave out the links across its seams
-            self._lines = self._lines[np.hypot(*(self._lines[:, 0] - self._lines[:, 1]).T) < 2]
-        self._largest_first = np.argsort(-self._radii, kind="stable")  # so that no hub hides a small node
+            self._lines = self._lines[np.hypot(*(self._lines[:, 0] - self._lines[:, 1]).T) < 2.5]
 
     def centre_of(self, site: int) -> Point:
         return float(self._centres[site, 0]), float(self._centres[site, 1])
 
     def sites_at(self, y: Any, x: Any) -> NDArray[Any]:
-        order = self._largest_first[::-1]
         distances = np.hypot(
-            np.asarray(y)[..., None] - self._centres[order, 0], np.asarray(x)[..., None] - self._centres[order, 1]
+            np.asarray(y)[..., None] - self._centres[:, 0], np.asarray(x)[..., None] - self._centres[:, 1]
         )
-        is_inside = distances <= self._radii[order]
-        return np.where(is_inside.any(axis=-1), order[is_inside.argmax(axis=-1)], _PAPER)
+        is_inside = distances <= self._radii
+        return np.where(is_inside.any(axis=-1), is_inside.argmax(axis=-1), _PAPER)
 
     def pixels(self, window: Window, scale: float) -> NDArray[Any]:
         """Links are drawn at twice the size, and shaded by how much of a pixel they cover."""
@@ -159,7 +169,7 @@ class NodesAndLinks(Drawing):
         for line in ((self._lines - (top, left))[:, :, ::-1] * 2 * scale).reshape(-1, 4).tolist():
             pen.line(line, fill=4, width=max(2, round(scale / 8)))
         pen = ImageDraw.Draw(image := Image.fromarray(_PAPER - np.asarray(links.reduce(2)).astype(np.int32)).copy())
-        for site in self._largest_first.tolist():
+        for site in range(len(self._radii)):
             (y, x), radius = (self._centres[site] - (top, left)) * scale, self._radii[site] * scale
             pen.ellipse((x - radius, y - radius, x + radius, y + radius), site, _OUTLINE if scale > 8 else site)
         return np.asarray(image)

@@ -16,7 +16,7 @@ from gridkin.models.model import Model
 from gridkin.plots.chart import Plot, Series
 
 _PLOTTED_GENOMES, _NAMED_GENOMES = 7, 5
-_OTHERS = "#8c8c8c55"
+_OTHERS, _ALL = "#8c8c8c55", "#8c8c8c"
 _VISIBLE = 1 / 100  # of a plot's width
 
 
@@ -35,7 +35,9 @@ def _prefixed(name: str, text: str) -> str:
 
 def _kinds(model: Model, side: int, name: str) -> list[tuple[str, str]]:
     """A label and a colour for each kind of cluster of the left or right run. The living kinds come first."""
-    colours = [kind.safe_colour if side else kind.colour for kind in model.presentation.kinds[1:]]
+    kinds = model.presentation.kinds[1:]
+    second_colours = [f"{kind.colour}66" if kind.safe_colour == kind.colour else kind.safe_colour for kind in kinds]
+    colours = second_colours if side else [kind.colour for kind in kinds]
     if len(colours) == 1:  # its own colour is chosen against the lattice's, and not the page's
         colours = [DISTINCT_COLOURS[side]]
     labels = (_prefixed(name, label) for label in model.presentation.cluster_labels)
@@ -158,6 +160,7 @@ def measure_plots(run: ShownRun, name: str, last: int, colouring: str) -> Iterat
         yield _genome_plot(model, samples, name, last, colouring)
     # A measure that is given for each kind takes the kinds' colours.
     colours = {kind: style.colour for kind, style in zip(model.codes.kinds, model.presentation.kinds, strict=True)}
+    colours["all"] = _ALL
     for key, measure in model.measures.variables.items():
         if measure.is_ragged or not measure.plotted:
             continue

@@ -47,7 +47,8 @@ class MovieFrames:
         self._columns = [_even(max(_NARROWEST, width)) for width in widths]
         self._em = em = max(14, sum(self._columns) // (50 if len(first) == 1 else 75))
         self._lefts = [sum(self._columns[:side]) + side * _even(em) for side in range(len(first))]
-        self._font, self._line, self._width = _font_for("", em), em * 3 // 2, self._lefts[-1] + self._columns[-1]
+        self._font = _font_for("".join(label for picture in first for label in picture.legend), em)
+        self._line, self._width = em * 3 // 2, self._lefts[-1] + self._columns[-1]
         self._top = _even(self._line) if len(first) > 1 else 0  # room for titles
         self._bottom = self._top + max(heights)
 

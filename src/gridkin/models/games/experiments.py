@@ -121,7 +121,7 @@ PUBLIC_GOODS = (
     Experiment(
         "Public goods",
         "Each player is in five groups of five. Cooperators pay 1 into each, the pot is multiplied by r, and all share "
-        "it. Cooperators die out below r = 3.74, and defectors above 5.46.",
+        "it. Cooperators die out below about r = 3.75, and defectors above about 5.5.",
         {"r": 4},
     ),
     Experiment(

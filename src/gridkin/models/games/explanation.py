@@ -108,7 +108,7 @@ class Explainer:
             for site, step in steps.items()
         }
         if not isinstance(structure, Lattice) or structure.radius > 1:
-            caption += f": {len(steps) - 1} of its {len(self._in_sight) - 1:,} neighbours, in no special places"
+            caption += f": {len(steps) - 1} of its {len(self._in_sight) - 1:,} neighbours"
         return Explanation(title, sentences, caption, diagram)
 
     def describe(self, state: State) -> str:
@@ -137,7 +137,7 @@ class Explainer:
             sentences.append(sentence if new == copied else f"{sentence} Then it mutated into {self._noun(made)}.")
             caption = "Scores at its last update" if self._when(when) else caption
         if not count:
-            sentences.append(f"No update could change it in this generation, so it stayed {self._noun(made)}.")
+            sentences.append(f"No update that could change it fell on it, so it stayed {self._noun(made)}.")
         if made != code:
             sentences.append(f"It was then made {self._noun(code)} by hand.")
         return self._explanation(title, sentences, caption, seen, marked)

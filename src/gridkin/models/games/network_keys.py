@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NoReturn, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PlainSerializer, model_validator
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
@@ -30,6 +30,7 @@ KEYS_OF_KIND = {
     "watts_strogatz": ("nodes", "degree", "rewiring"),
     **dict.fromkeys(NODES_IN_A_UNIT_CELL, ("size",)),
 }
+_AS_WHOLE_IF_IT_IS = PlainSerializer(lambda number: int(number) if number == int(number) else number)
 RANDOM_KINDS = ("random_regular", "erdos_renyi", "watts_strogatz", "barabasi_albert")
 
 
@@ -44,7 +45,7 @@ class NetworkKeys(Section):
     """Which network to make. The seed decides a random one."""
     nodes: Annotated[int, Field(ge=2, le=limits.NODES), WHOLE] | None = None
     """The number of nodes."""
-    degree: Annotated[float, Field(gt=0), REAL] | None = None
+    degree: Annotated[float, Field(gt=0), REAL, _AS_WHOLE_IF_IT_IS] | None = None
     """The mean number of neighbours. A ring has 2 by default."""
     rewiring: Chance | None = None
     """For `watts_strogatz`: each link's chance to be moved."""
