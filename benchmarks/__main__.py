@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.clusters import clusters
 from benchmarks.commands import commands, studies
+from benchmarks.games import games
 from benchmarks.kernels import against_baselines, processors, variants
 
 # The commands come first: a child's peak memory is never less than its parent's when it starts.
@@ -14,6 +15,7 @@ TABLES = {
     "commands": commands,
     "studies": studies,
     "baselines": against_baselines,
+    "games": games,
     "variants": variants,
     "processors": processors,
     "clusters": clusters,

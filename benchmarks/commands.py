@@ -8,7 +8,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+_GAME = "model: game\npayoff: [[1, 0], [1.5, 0]]\ngenerations: 29\n"
 FILES = {
+    "network": _GAME + "network: {kind: barabasi_albert, nodes: 1000000, degree: 4}",
+    "from-edges": _GAME + "network: {file: edges.csv}",
     "small": "model: dilemma\ngenerations: 100",
     "life": "model: life\ngenerations: 100",
     "short": "model: dilemma\nsize: 500\ngenerations: 300",
@@ -54,6 +57,9 @@ WORK = {
     "`run`, a 4096² soup": "run soup.yaml -o soup.nc",
     **{f"`export` of it as {suffix}": f"export soup.nc -o soup.{suffix}" for suffix in ("rle", "csv", "png")},
     **{f"`run` from that {suffix}": f"run from-{suffix}.yaml -o x.nc" for suffix in ("rle", "csv")},
+    "`run`, a scale-free network of a million nodes, 30 frames": "run network.yaml -o network.nc",
+    "`summarize` of that network": "summarize network.nc -o summary.nc",
+    "`run` from its edge list": "run from-edges.yaml -o x.nc",
     "`run`, 16,384², 20 generations": "run vast.yaml -o vast.nc",
 }
 STUDIES = {
@@ -85,12 +91,21 @@ def _prepare(folder: Path) -> None:
         _measure("summarize x.nc -o summary.nc", folder, {})
 
 
+def _prepare_network(folder: Path) -> None:
+    """In a process of its own, since a child's peak memory is never less than its parent's."""
+    script = "import gridkin, numpy; numpy.savetxt('edges.csv', gridkin.simulate('network.yaml').edges, '%d', ',')"
+    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+    _measure("run network.yaml -o x.nc --set network.nodes=9", folder, {})
+    _measure("summarize x.nc -o summary.nc", folder, {})
+
+
 def _kernel_cache(name: str, folder: Path) -> dict[str, str]:
     return {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)} if FIRST in name else {}
 
 
 def commands(folder: Path) -> Iterator[str]:
     _prepare(folder)
+    _prepare_network(folder)
     yield "| Command | Time | Peak memory |\n|---|---|---|"
     for name, words in WORK.items():
         yield "| {} | {:.2f} s | {:,.0f} MB |".format(name, *_measure(words, folder, _kernel_cache(name, folder)))

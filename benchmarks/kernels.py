@@ -78,7 +78,7 @@ def output_of(*command: object) -> str:
     return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout
 
 
-def _ours(keys: dict[str, Any], size: int, generations: int, repeats: int = 1) -> float:
+def updates_a_second(keys: dict[str, Any], size: int, generations: int, repeats: int = 1) -> float:
     """Cell updates a second through `gridkin.simulate`, start and both frames included."""
     keys = keys | {"size": size, "generations": generations, "record_every": generations}
     return (
@@ -90,11 +90,11 @@ def in_turn(*sides: Callable[[], float]) -> list[float]:
     return [statistics.median(side) for side in zip(*([side() for side in sides] for _ in range(ROUNDS)), strict=True)]
 
 
-def _rate(updates: float) -> str:
+def rate(updates: float) -> str:
     return f"{updates / 1e9:.3g} G/s" if updates >= 1e9 else f"{updates / 1e6:.3g} M/s"
 
 
-def _row(work: str, theirs: str, ours: str, ratio: float, target: int | None) -> str:
+def row(work: str, theirs: str, ours: str, ratio: float, target: int | None) -> str:
     verdict = "" if target is None else f"{target}x{'' if ratio >= target else ', missed'}"
     return f"| {work} | {theirs} | {ours} | {ratio:,.1f}x | {verdict} |"
 
@@ -106,11 +106,13 @@ def _against_c(folder: Path) -> Iterator[str]:
         return float(output_of(folder / "lattice", *words).split()[0])
 
     for name, (keys, speed, targets) in AGAINST_C.items():
-        _ours(keys, 30, 1)
+        updates_a_second(keys, 30, 1)
         for size, target in targets.items():
             generations = round(1.3 * speed / size**2)
-            c, ours = in_turn(partial(theirs, name, size, generations), partial(_ours, keys, size, generations))
-            yield _row(f"`{name}`, {size}²", f"C: {_rate(c)}", _rate(ours), ours / c, target)
+            c, ours = in_turn(
+                partial(theirs, name, size, generations), partial(updates_a_second, keys, size, generations)
+            )
+            yield row(f"`{name}`, {size}²", f"C: {rate(c)}", rate(ours), ours / c, target)
 
 
 def _against_golly(folder: Path) -> Iterator[str]:
@@ -120,20 +122,20 @@ def _against_golly(folder: Path) -> Iterator[str]:
         return size**2 * 1000 / (seconds(lambda: run(1000, soup)) - seconds(lambda: run(0, soup)))
 
     soup = folder / "soup.rle"
-    _ours(CONWAY, 30, 1)
+    updates_a_second(CONWAY, 30, 1)
     for size, repeats in ((1000, 50), (1024, 50), (4096, 3)):
         gridkin.export(gridkin.simulate(CONWAY | {"size": size, "generations": 0}), soup)
         soup.write_text(soup.read_text().replace(f":T{size},{size}", ""))  # the open plane is its fastest mode
-        golly, ours = in_turn(partial(theirs, size), partial(_ours, CONWAY, size, 1000, repeats))
-        yield _row(f"Conway, {size}²", f"Golly: {_rate(golly)}", _rate(ours), ours / golly, 5)
+        golly, ours = in_turn(partial(theirs, size), partial(updates_a_second, CONWAY, size, 1000, repeats))
+        yield row(f"Conway, {size}²", f"Golly: {rate(golly)}", rate(ours), ours / golly, 5)
 
 
 def _against_mesa() -> str:
     from mesa.examples.advanced.pd_grid.model import PdGrid
 
     model = PdGrid(width=200, height=200, activation_order="Simultaneous", seed=1)
-    mesa, ours = 200**2 * 10 / seconds(lambda: model.run(10)), _ours(BEST, 200, 200_000)
-    return _row("`best`, 200²", f"Mesa's `pd_grid`: {_rate(mesa)}", _rate(ours), ours / mesa, None)
+    mesa, ours = 200**2 * 10 / seconds(lambda: model.run(10)), updates_a_second(BEST, 200, 200_000)
+    return row("`best`, 200²", f"Mesa's `pd_grid`: {rate(mesa)}", rate(ours), ours / mesa, None)
 
 
 def _against_numpy(folder: Path) -> str:
@@ -150,7 +152,7 @@ def _against_numpy(folder: Path) -> str:
     theirs, ours = (
         f"{took:.1f} s, {cube.stat().st_size / 1e6:.0f} MB" for took, cube in zip(times, cubes, strict=True)
     )
-    return _row("`run` and `summarize`, 1024², 1,000 frames", f"NumPy: {theirs}", ours, times[0] / times[1], 3)
+    return row("`run` and `summarize`, 1024², 1,000 frames", f"NumPy: {theirs}", ours, times[0] / times[1], 3)
 
 
 def against_baselines(folder: Path) -> Iterator[str]:
@@ -168,18 +170,18 @@ def variants(folder: Path) -> Iterator[str]:
     yield "| Variant | 150² | 1500² |\n|---|---|---|"
     with one_core():
         for name, keys in ({"`best`": BEST} | VARIANTS).items():
-            _ours(keys, 30, 1)
+            updates_a_second(keys, 30, 1)
             rates = []
             for size in (150, 1500):
-                wanted = max(10, round(_ours(keys, size, min(_IN_MOTION, 10**8 // size**2)) / size**2 / 2))
-                rates.append(_rate(_ours(keys, size, min(wanted, _IN_MOTION), max(1, wanted // _IN_MOTION))))
+                wanted = max(10, round(updates_a_second(keys, size, min(_IN_MOTION, 10**8 // size**2)) / size**2 / 2))
+                rates.append(rate(updates_a_second(keys, size, min(wanted, _IN_MOTION), max(1, wanted // _IN_MOTION))))
             yield f"| {name} | {' | '.join(rates)} |"
 
 
 def best_rates() -> list[float]:
     """For `processors`, in a process of its own, because numba chooses its processor once."""
-    _ours(BEST, 30, 1)
-    return in_turn(*(partial(_ours, BEST, size, _IN_MOTION, 10**6 // size**2) for size in (200, 1000)))
+    updates_a_second(BEST, 30, 1)
+    return in_turn(*(partial(updates_a_second, BEST, size, _IN_MOTION, 10**6 // size**2) for size in (200, 1000)))
 
 
 def processors(folder: Path) -> Iterator[str]:
@@ -188,4 +190,4 @@ def processors(folder: Path) -> Iterator[str]:
     with one_core():
         for name, settings in PROCESSORS.items():
             rates = output_of("env", *settings, *script).split()
-            yield f"| {name} | {' | '.join(_rate(float(rate)) for rate in rates)} |"
+            yield f"| {name} | {' | '.join(rate(float(one)) for one in rates)} |"

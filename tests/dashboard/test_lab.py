@@ -11,7 +11,7 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.lab import Change, Lab, Stroke
 from gridkin.dashboard.lab_board import Board
-from gridkin.dashboard.lab_form import fields_of, form_of
+from gridkin.dashboard.lab_form import NETWORK_FORM, fields_of, form_of
 from gridkin.dashboard.scene import Query
 from gridkin.history.cube import Cube
 from gridkin.history.simulation import Simulation
@@ -323,3 +323,36 @@ def test_a_long_game_keeps_bounded_memory_and_saves_a_bounded_cube(tmp_path):
     with saved(lab, tmp_path) as cube:
         assert cube.last == 100_000
         assert len(cube.generations) <= 10_001
+
+
+def test_the_matrix_follows_the_strategies():
+    lab = lab_of("game")
+    set_option(lab, "strategies", "[cooperator, cheat, loner, joker]")
+    set_option(lab, "payoff.joker.cheat", "1/3")
+    rows = [[1, 0, 0.3, 0], [1.5, 0, 0.3, 0], [0.3, 0.3, 0.3, 0], [0, 1 / 3, 0, 0]]
+    assert np.array(lab.board.model.scenario.payoff, float).tolist() == rows
+    set_option(lab, "strategies", "loner, cheat")
+    assert np.array(lab.board.model.scenario.payoff, float).tolist() == [[0.3, 0.3], [0.3, 0]]
+
+
+def test_an_option_brings_the_keys_that_it_needs_and_shows_their_fields(tmp_path):
+    lab = lab_of("dilemma", "Chaos")
+    go(lab, 3)
+    set_option(lab, "update", "birth_death")
+    assert (lab.board.generation, lab.board.model.scenario.timing) == (3, "random_sequential")
+    assert "selection" in fields_of(lab.board.model)
+    go(lab, 4)
+    assert verify_cube(saved(lab, tmp_path))
+    set_option(lab, "network.kind", "watts_strogatz")
+    assert {"network.rewiring", "size", "network.size"} & fields_of(lab.board.model).keys() == {"network.rewiring"}
+
+
+def test_a_network_from_a_file_outlasts_other_changes_and_a_saved_run(tmp_path):
+    lab, content = lab_of("public_goods"), base64.b64encode(b"from,to\nAda,Bo\nBo,Cy\n")
+    do(lab, "file", upload={"name": "friends.csv", "content": content, "form": NETWORK_FORM})
+    set_option(lab, "initial.nodes", "{Bo: defector}")
+    do(lab, "reseed")
+    lab = Lab(Board.of_cube(saved(lab, tmp_path), 0, "it"))
+    set_option(lab, "seed", "4")
+    assert lab.board.model.network.names.tolist() == ["Ada", "Bo", "Cy"]
+    assert go(lab, 0)[0, 1] == 2

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 from playwright.sync_api import expect
 
 import gridkin
+from gridkin.core.drawings import Hexagons
 from gridkin.history.cube import Cube
 from tests.dashboard.driving import COLOURS, ten_boards
 from tests.dashboard.relay import relayed
@@ -237,3 +239,34 @@ def test_the_lab_asks_what_an_ambiguous_table_holds(visit):
 def test_ten_tabs_have_ten_boards(visit):
     for tab, painted in ten_boards(visit):
         tab.counts(f"Lemming (cooperator): {painted} ")
+
+
+def test_the_matrix_of_three_strategies_and_a_brush_on_hexagons(visit):
+    tab = visit("lab").at(0)
+    tab.choose("Model", "Matrix game")
+    tab.shows("Matrix game: Loners")
+    tab.choose("Experiment", "Rock, paper, scissors")
+    tab.enter("rock meets paper", "-3/2")
+    tab.shows("You have changed: payoff.rock.paper")
+    tab.press("Empty")
+    drawing, box = Hexagons((60, 60)), tab.page.locator(".gk-field").bounding_box()
+    y, x = drawing.centre_of(7 * 60 + 20)
+    tab.page.mouse.click(
+        box["x"] + (x + 0.35) / drawing.size[1] * box["width"], box["y"] + y / drawing.size[0] * box["height"]
+    )
+    tab.shows("Cell (7, 20): Empty")
+    history = xr.load_dataset(tab.download("Download as a cube"), engine="h5netcdf")
+    assert np.argwhere(history.state.values[0] == 0).tolist() == [[7, 20]]
+    assert '"paper": -1.5' in history.scenario
+
+
+def test_a_node_of_an_uploaded_network_is_explained_by_its_name(visit):
+    tab = visit("lab").at(0)
+    tab.unfold("Start from a file")
+    tab.choose("A table holds", "A network: its links, or GraphML")
+    links = "".join(f"<b>hub</b>,{leaf}\n" for leaf in "abcdefgh").encode()
+    tab.labelled("Start file").set_input_files({"name": "star.csv", "mimeType": "text/csv", "buffer": links})
+    tab.shows("On the network of star.csv")
+    tab.press("Step")
+    tab.at(1).page.locator(".gk-field").click(button="right")
+    tab.shows("Node <b>hub</b> in generation 1")

@@ -189,7 +189,9 @@ class Board:
     def with_network(self, name: str, content: bytes) -> Self:
         if "network.kind" not in fields_of(self.model):
             raise Refusal(f"{name}: {self.model.title} runs only on a lattice")
-        keys = self.model.presentation.with_option("network.kind", None) | {"network": {"file": name}, "initial": {}}
+        keys = self.model.presentation.with_option("network.kind", "ring") | {
+            "network": {"file": name}
+        }  # as any network
         return type(self)(_resolve(keys, StartFile(content)), source=f"On the network of {name}.")
 
     def with_file(self, name: str, content: bytes, form: Mapping[str, str]) -> Self:

@@ -91,7 +91,11 @@ def fields_of(model: Model) -> dict[str, Json]:
     entries = {
         key: {"key": key, "label": " meets ".join(key.split(".")[1:]), "help": "", "choices": []} for key in in_matrix
     }
-    return entries | {key: field for key, field in typed.items() if key not in layout.hidden_keys}
+    listed = {
+        key: _field(key, {"anyOf": [{"enum": values}, {"type": "null"}]}) | {"help": typed[key]["help"]}
+        for key, values in layout.choices.items()
+    }
+    return entries | {key: listed.get(key, field) for key, field in typed.items() if key not in layout.hidden_keys}
 
 
 @lru_cache(maxsize=64)

@@ -72,6 +72,7 @@ class LabLayout(NamedTuple):
     featured_keys: tuple[str, ...] = ("size",)  # shown first; the others are folded away
     matrix: Matrix | None = None
     hidden_keys: tuple[str, ...] = ()  # those that mean nothing beside the present values of the others
+    choices: Mapping[str, Sequence[str]] = {}  # for keys whose values depend on other keys
 
 
 class Control(NamedTuple):

@@ -32,7 +32,7 @@ def _read(path: Path, version: object, has_header: bool | None) -> Network:
     if kind == "array":
         raise Refusal("it is an array; save the links as text, with a line for each")
     with path.open("rb") as file:
-        is_xml = file.read(100).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<")
+        is_xml = file.read(100).lstrip(b"\xef\xbb\xbf \r\n\t").startswith((b"<?xml", b"<graphml", b"<!--"))
     return read_graphml(path) if is_xml else read_edge_list(path, has_header)
 
 

@@ -1,6 +1,5 @@
 """In the lab, one key changes at a time. So it brings the other keys that it needs, and drops those that it bars."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from gridkin.core.keys import fold, with_keys
@@ -24,10 +23,18 @@ def hidden_keys(scenario: PlayersScenario) -> tuple[str, ...]:
     return *unused, "payoff"
 
 
-def _without_lattice(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """A start that places players by position gives way to the default one."""
-    kept = {key: value for key, value in keys.items() if key not in LATTICE_KEYS}
-    return kept | {"initial": {}} if any(map(keys["initial"].get, _PLACING_KEYS)) else kept
+def _with_network(keys: dict[str, Any], kind: Any) -> dict[str, Any]:
+    """With no kind, it is a lattice again. A start that places players by position gives way to the default one."""
+    earlier = keys.get("network", {})
+    if kind == earlier.get("kind", earlier.get("file")):
+        return keys
+    given = _USUAL_NETWORK | (earlier if "kind" in earlier else {})
+    network = {"kind": kind} | {name: given[name] for name in KEYS_OF_KIND.get(str(kind), ())} if kind else None
+    start = {} if any(map(keys["initial"].get, _PLACING_KEYS)) else keys["initial"]
+    return {key: value for key, value in keys.items() if key not in LATTICE_KEYS} | {
+        "network": network,
+        "initial": start,
+    }
 
 
 def _with_strategies(keys: dict[str, Any], old: tuple[str, ...], names: list[str]) -> dict[str, Any]:
@@ -45,11 +52,7 @@ def _with_strategies(keys: dict[str, Any], old: tuple[str, ...], names: list[str
 def keys_with_option(scenario: PlayersScenario, key: str, value: Any) -> dict[str, Any]:
     keys = scenario.dump()
     if key == "network.kind":
-        keys = _without_lattice(keys)
-        if value is None:
-            return keys | {"network": None}
-        given = _USUAL_NETWORK | (keys["network"] if scenario.network and scenario.network.kind else {})
-        return keys | {"network": {"kind": value} | {name: given[name] for name in KEYS_OF_KIND.get(str(value), ())}}
+        return _with_network(keys, value)
     if key == "strategies" and value is not None:
         names = [str(name).strip() for name in (value if isinstance(value, list) else str(value).split(","))]
         return keys if tuple(names) == scenario.strategies else _with_strategies(keys, scenario.strategies, names)

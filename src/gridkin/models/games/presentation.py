@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gridkin.core.geometry import Cell, State
+from gridkin.core.keys import fold
 from gridkin.core.pictures import Picture, ramp
 from gridkin.core.structure import Network
 from gridkin.models.games.dynamics import GamePart
@@ -86,7 +87,8 @@ class GamePresentation(GamePart, Presentation[PlayersScenario]):
             matrix = Matrix("Payoff matrix", tuple(f"meets {noun}" if len(nouns) < 3 else noun for noun in nouns), rows)
         featured: tuple[str, ...] = "strategies", "r", "fine", "punishment_cost", "update", "selection", "timing"
         featured += tuple(f"network.{key}" for key in ("kind", "nodes", "degree", "rewiring", "size"))
-        return LabLayout(super().lab_layout().brushes, featured, matrix, hidden_keys(scenario))
+        choices = {"initial.background": list(map(fold, self.codes.kinds))}
+        return LabLayout(super().lab_layout().brushes, featured, matrix, hidden_keys(scenario), choices)
 
     def with_option(self, key: str, value: Any) -> dict[str, Any]:
         return keys_with_option(self.scenario, key, value)
