@@ -135,7 +135,8 @@ export class Form {
   /** The last file is kept until the next change, so that it can be read again as another form of table. */
   upload({ tableForms, uploadMegabytes }) {
     const options = tableForms.map((name) => element("option", {}, name));
-    const form = (this.tableForm ??= element("select", { ariaLabel: "A table holds" }, ...options));
+    const form = (this.tableForm ??= element("select", { ariaLabel: "A table holds" }));
+    fill(form, tableForms, () => options);
     form.title = "Sets initial.table and initial.labels. Only a table that could be read in two ways needs it.";
     const send = async () => {
       const { file } = this;
@@ -143,19 +144,26 @@ export class Form {
       const upload = async () => ({ upload: { name: file.name, form: form.value, content: await inBase64(file) } });
       const tooLarge = `${file.name}: it is past the limit of ${uploadMegabytes} MB for uploads`;
       const refusal = file.size > uploadMegabytes * 2 ** 20 ? tooLarge : await this.lab.change("file", upload);
-      const advice = /initial\.(table|labels)/.test(refusal) ? ". Here, choose that under “A table holds”." : "";
+      const advice = /initial\.(table|labels)|network\.header/.test(refusal)
+        ? ". Here, choose that under “A table holds”."
+        : "";
       this.uploadProblem.show(refusal && refusal + advice);
     };
     const chooser = element("input", { type: "file", ariaLabel: "Start file" });
     chooser.onclick = () => (chooser.value = ""); // so that the same file can be chosen again
     chooser.onchange = () => {
-      if (this.file) form.selectedIndex = 0; // that choice was for the last file
+      if (this.file && !form.value.startsWith("A network")) form.selectedIndex = 0; // that was for the last table
       [this.file] = chooser.files;
       send();
     };
     form.onchange = send;
     return [
-      element("label", {}, "RLE, plaintext, Life 1.05 or 1.06, CSV, .npy or a cube", chooser),
+      element(
+        "label",
+        {},
+        "RLE, plaintext, Life 1.05 or 1.06, CSV, .npy or a cube. For a network, choose that below.",
+        chooser,
+      ),
       element("label", {}, "A table holds", form),
       this.uploadProblem.node,
     ];

@@ -11,7 +11,7 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.lab import Change, Lab, Stroke
 from gridkin.dashboard.lab_board import Board
-from gridkin.dashboard.lab_form import NETWORK_FORM, fields_of, form_of
+from gridkin.dashboard.lab_form import fields_of, form_of
 from gridkin.dashboard.scene import Query
 from gridkin.history.cube import Cube
 from gridkin.history.simulation import Simulation
@@ -349,7 +349,7 @@ def test_an_option_brings_the_keys_that_it_needs_and_shows_their_fields(tmp_path
 
 def test_a_network_from_a_file_outlasts_other_changes_and_a_saved_run(tmp_path):
     lab, content = lab_of("public_goods"), base64.b64encode(b"from,to\nAda,Bo\nBo,Cy\n")
-    do(lab, "file", upload={"name": "friends.csv", "content": content, "form": NETWORK_FORM})
+    do(lab, "file", upload={"name": "friends.csv", "content": content, "form": "A network: links or GraphML"})
     set_option(lab, "initial.nodes", "{Bo: defector}")
     do(lab, "reseed")
     lab = Lab(Board.of_cube(saved(lab, tmp_path), 0, "it"))

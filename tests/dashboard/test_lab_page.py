@@ -263,7 +263,7 @@ def test_the_matrix_of_three_strategies_and_a_brush_on_hexagons(visit):
 def test_a_node_of_an_uploaded_network_is_explained_by_its_name(visit):
     tab = visit("lab").at(0)
     tab.unfold("Start from a file")
-    tab.choose("A table holds", "A network: its links, or GraphML")
+    tab.choose("A table holds", "A network: links or GraphML")
     links = "".join(f"<b>hub</b>,{leaf}\n" for leaf in "abcdefgh").encode()
     tab.labelled("Start file").set_input_files({"name": "star.csv", "mimeType": "text/csv", "buffer": links})
     tab.shows("On the network of star.csv")

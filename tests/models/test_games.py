@@ -93,7 +93,7 @@ def test_public_goods_scores_by_hand(keys, node, text):
         (GOODS | {"strategies": ["cooperator", "loner"]}, "strategies.1.: 'loner' is not known"),
         (
             LONERS | {"payoff": [[1, 0], [1.5, 0]]},
-            "payoff: expected 3 rows, one for each of cooperator, defector, loner",
+            "payoff: expected 3 rows, one for each of the strategies cooperator, defector, loner",
         ),
         (LONERS | {"payoff": [[1, 0, 0], [1, 0], [0, 0, 0]]}, "payoff: row defector: expected 3 numbers"),
         (LONERS | {"payoff": {"T": 1.5}}, "payoff: 'T' is not a strategy"),
@@ -149,9 +149,9 @@ def test_selection_may_go_up_to_where_a_weight_is_0():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"strategies": ["a", "b", "c"]}, "not a strategy|cannot change"),
+        ({"strategies": ["a", "b", "c"]}, "strategies: this key cannot change"),
         ({"neighbourhood": "hexagonal"}, "between square and hexagonal"),
-        (RING, "for a lattice|cannot change"),
+        (RING, "network: this key cannot change"),
     ],
 )
 def test_a_fork_keeps_the_meaning_and_the_places_of_its_cells(changes, message):

@@ -45,6 +45,8 @@ def lines(graph, form="{},{}\n"):
         lambda graph: '"","V1","V2"\n' + lines(graph, '"7","{}","{}"\n'),
         lambda graph: "Source,Target,Type,Id,Label,Weight\n" + lines(graph, "{},{},Undirected,7,,1.0\n"),
         lambda graph: lines(graph, "{} {} 1\n"),
+        lambda graph: lines(graph, "{} {} # old friends\n"),
+        lambda graph: "# Directed graph (each pair is saved twice)\n" + lines(graph, "{0},{1} #\n{1},{0}\n"),
         lambda graph: "\n".join(nx.generate_graphml(graph)),
     ],
 )
@@ -77,7 +79,7 @@ def test_a_key_settles_whether_the_first_line_is_a_link(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("0,1,0.5\n1,2,2\n", "line 1: a link has the weight 0.5"),
+        ("0,1,0.5\n1,2,2\n", "line 1: it has '0.5' besides its two nodes"),
         ("source,target,strength\n0,1,3\n", "a column 'strength'"),
         ("0 1 {'weight': 4}\n", "must be unweighted"),
         ("Source,Target,Type\n0,1,Directed\n", "must be undirected"),
@@ -85,7 +87,13 @@ def test_a_key_settles_whether_the_first_line_is_a_link(tmp_path):
         ("0,1\n1,2\n0,1\n", "the link of 0 and 1 is listed twice"),
         ("0,1\n1,1\n", "node 1 is linked to itself"),
         ("0,1\n2\n", "line 2: a link needs two nodes"),
-        ("0,1,1\n1,0,1\n1,1,0\n", "line 3: a link has the weight 0"),
+        ("0,1,1\n1,0,1\n1,1,0\n", "line 3: it has '0' besides"),
+        ("source,target,weight\n0,1,2\n", "line 2: a link has the 'weight' 2"),
+        ("0 1 #friends\n1 2\n", "line 1: # may begin a comment or a name"),
+        ("0 1 friends\n1 2 foes\n", "line 1: it has 'friends' besides"),
+        ("0,1\nAda,Bo\nBo,Cy\n", "may be a header or a link"),
+        ("# Directed graph\n0\t1\n1\t2\n", "a comment says that it is directed"),
+        ("\n".join(nx.generate_gml(NUMBERED)), "GML or Pajek format"),
         ("7,1\n07,2\n", "written in two ways"),
         ("source,target\n", "holds no links"),
         ("", "holds no links"),
@@ -105,7 +113,8 @@ def test_what_is_not_a_plain_network_is_refused_by_name(content, message, tmp_pa
     ("graph", "message"),
     [
         (nx.DiGraph(NUMBERED), "it is directed"),
-        (nx.karate_club_graph(), "the weight 4"),
+        (nx.karate_club_graph(), "the 'weight' 4"),
+        (nx.Graph([(0, 1, {"value": 5})]), "the 'value' 5"),
         (nx.MultiGraph([(0, 1), (0, 1)]), "listed twice"),
         (nx.Graph([(1, "1")]), "the same name"),
         (nx.Graph(), "it has 0 nodes"),
@@ -154,7 +163,7 @@ def test_verify_goes_by_the_stored_links(tmp_path):
 
 @pytest.mark.parametrize("name", ["last.npy", "last.csv", "run.nc"])
 def test_an_exported_state_starts_another_run(name, tmp_path):
-    keys = KEYS | {"network": nx.path_graph(["=A1", "#b", "c, d", "'e", 'f"', "-1"]), "generations": 0}
+    keys = KEYS | {"network": nx.path_graph(["=A1", "#b", " g #h", "c, d", "'e", 'f"', "-1"]), "generations": 0}
     history = gridkin.simulate(keys, output=tmp_path / "run.nc")
     if name != "run.nc":
         with pytest.warns(UserWarning, match="start from this file with strategies"):

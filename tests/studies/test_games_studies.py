@@ -33,7 +33,8 @@ def test_tables_and_the_figure_have_every_strategy(vary, tmp_path):
         assert (row[f"{name}_fraction"], row[f"{name}_fraction_mean"]) == pytest.approx(
             (fractions[-1], fractions[6:].mean())
         )
-        assert f"{name}_fraction_mean_low" in pd.read_csv(tmp_path / "out/means.csv")
+        assert row[f"largest_cluster_{name}"] == gridkin.summarize(history).largest_cluster.sel(cluster_kind=name)[-1]
+        assert {f"{name}_fraction_mean_low", f"largest_cluster_{name}"} <= set(pd.read_csv(tmp_path / "out/means.csv"))
     assert row["survivors"] == "rock, paper, scissors"
 
 

@@ -14,7 +14,7 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal
 from gridkin.dashboard.folder import checked_upload_name
 from gridkin.dashboard.lab_board import Board, cube_of
-from gridkin.dashboard.lab_form import NETWORK_FORM, TABLE_FORMS, form_of
+from gridkin.dashboard.lab_form import NETWORK_FORMS, TABLE_FORMS, form_of
 from gridkin.dashboard.lattice_images import colours_of
 from gridkin.dashboard.player import Player
 from gridkin.dashboard.plotly_panels import Json
@@ -36,7 +36,7 @@ class Stroke(BaseModel):
 class Upload(BaseModel):
     name: str
     content: Base64Bytes
-    form: str = ""  # one of `TABLE_FORMS`, or `NETWORK_FORM`
+    form: str = ""  # one of `TABLE_FORMS`, or `NETWORK_FORMS`
 
 
 class Change(Query):
@@ -148,8 +148,8 @@ class Lab(Player):
                 return board.painted(cells, _code_of_brush(board, change.stroke.brush, change.genome))
             case "file" if change.upload:
                 name = checked_upload_name(change.upload.name, change.upload.content)
-                if change.upload.form == NETWORK_FORM:
-                    return board.with_network(name, change.upload.content)
+                if change.upload.form in NETWORK_FORMS or name.lower().endswith(".graphml"):
+                    return board.with_network(name, change.upload.content, NETWORK_FORMS.get(change.upload.form, {}))
                 return board.with_file(name, change.upload.content, TABLE_FORMS.get(change.upload.form, {}))
             case "experiment":
                 return Board.of_experiment(model, str(change.value))

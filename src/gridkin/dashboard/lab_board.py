@@ -186,11 +186,11 @@ class Board:
         seed = (self.recipe.scenario.seed + 1 + secrets.randbelow(999_999)) % 1_000_000
         return self._restarted(self.model.scenario.dump() | {"seed": seed}, keep_painting=True)
 
-    def with_network(self, name: str, content: bytes) -> Self:
+    def with_network(self, name: str, content: bytes, form: Mapping[str, bool]) -> Self:
         if "network.kind" not in fields_of(self.model):
             raise Refusal(f"{name}: {self.model.title} runs only on a lattice")
         keys = self.model.presentation.with_option("network.kind", "ring") | {
-            "network": {"file": name}
+            "network": {"file": name, **form}
         }  # as any network
         return type(self)(_resolve(keys, StartFile(content)), source=f"On the network of {name}.")
 

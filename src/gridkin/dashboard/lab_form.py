@@ -22,7 +22,11 @@ TABLE_FORMS: dict[str, dict[str, str]] = {
     "A grid with labels on both": {"labels": "both"},
     "A list of cells: y, x": {"table": "cells"},
 }
-NETWORK_FORM = "A network: its links, or GraphML"
+NETWORK_FORMS: dict[str, dict[str, bool]] = {
+    "A network: links or GraphML": {},
+    "A network: links under a header": {"header": True},
+    "A network: links with no header": {"header": False},
+}
 # The lab has its own ways to set these: the slider, the brush and the upload.
 _HIDDEN = {"model", "generations", "record_every", "initial.file", "initial.cells", "initial.blocks"}
 _FILE_KEYS = {"initial.at", "initial.generation", "initial.table", "initial.labels"}
@@ -126,7 +130,7 @@ def form_of(model: Model) -> Json:
             "featured": featured,
             "rules": list(fields.values()),
             "start": of_start,
-            "tableForms": [*TABLE_FORMS, *([NETWORK_FORM] if "network.kind" in values else [])],
+            "tableForms": [*TABLE_FORMS, *(NETWORK_FORMS if "network.kind" in values else [])],
             "uploadMegabytes": limits.UPLOAD_MEGABYTES,
         },
     }

@@ -14,9 +14,13 @@ from gridkin.scenario.describing import parameters_of, scenario_in_force
 
 
 def _differences(left: Model, right: Model) -> list[tuple[str, str, str]]:
-    """Each key that the two differ in, with its two values. Of two models, only the keys that both have count."""
+    """Each key that the two differ in, with its two values. Of two models: their populations and shared keys."""
     ours, theirs = parameters_of(left), parameters_of(right)
-    keys = [key for key in ours | theirs if ours["model"] == theirs["model"] or (key in ours and key in theirs)]
+    keys = [
+        key
+        for key in ours | theirs
+        if ours["model"] == theirs["model"] or (key in ours and key in theirs) or key.startswith(("size", "network."))
+    ]
     values = (
         (key, *(str(side.get(key, "not set")) for side in (ours, theirs))) for key in keys if key != "record_every"
     )

@@ -34,6 +34,7 @@ def plan_extension(
 
     edits = [edit for edit in cube.recipe.edits if edit.generation <= fork or not (changes or fork_at is not None)]
     if changes:
+        cube.recipe.check_changes(changes)
         # Stored as the scenario spells them, and not as they were typed.
         checked = cube.recipe.model_at(fork).with_keys(changes).scenario.dump()
         edits.append(Edit.parse({"generation": fork, "set": {key: value_at(checked, key) for key in changes}}))

@@ -2,6 +2,7 @@
 
 import bisect
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -93,7 +94,10 @@ class Recipe:
         for y, x, code in edit.cells:
             if y >= height or x >= width or code > self.model.codes.last:
                 raise Refusal(f"edits: {[y, x, code]} is not one of its cells with one of its state codes")
-        for key in edit.changes:
+        self.check_changes(edit.changes)
+
+    def check_changes(self, keys: Iterable[str]) -> None:
+        for key in keys:
             if not self.can_change(key):
                 raise Refusal(f"{key}: this key cannot change during a run")
 

@@ -34,7 +34,9 @@ def measure_run(cube: Cube, outcome: Outcome, burn_in: int) -> dict[str, Any]:
     for name, mean in zip(measures.level_names, np.divide(totals, cube.last + 1 - first).tolist(), strict=True):
         row |= {name: results.pop(name), f"{name}_mean": mean}
     clusters = find_clusters(model.codes.kinds_of(final), model.structure)
-    row |= results | {"largest_cluster": int(clusters.sizes[clusters.values == measures.main_kind].max(initial=0))}
+    row |= results
+    for name, kind in measures.largest_cluster_columns.items():
+        row[name] = int(clusters.sizes[clusters.values == kind].max(initial=0))
     values = measures.measure(final) if measures.runs_table_columns else {}
     for name, measure in measures.runs_table_columns.items():
         value = np.array(values[name], measure.dtype).item()

@@ -40,7 +40,6 @@ class Measures(ModelPart[Keys]):
     """
 
     headline = "density"  # the name of `level`
-    main_kind = 1  # the one whose largest cluster is in a study's runs.csv
 
     def level(self, populations: Counts) -> NDArray[np.float64]:
         """The headline measure, for each row of populations."""
@@ -70,6 +69,11 @@ class Measures(ModelPart[Keys]):
     @property
     def runs_table_columns(self) -> dict[str, Measure]:
         return {name: measure for name, measure in self.variables.items() if measure.in_runs_table}
+
+    @property
+    def largest_cluster_columns(self) -> dict[str, int]:
+        """Those of a study's runs.csv, each with its kind."""
+        return {"largest_cluster": 1}
 
     @property
     def cluster_kinds(self) -> list[str]:

@@ -70,8 +70,15 @@ class MovieFrames:
         return nearest
 
     def _legend_of(self, pictures: list[Picture]) -> tuple[tuple[str, str], ...]:
-        own = (picture for picture, subject in zip(pictures, self._subjects, strict=True) if not subject.is_control)
-        return tuple(dict.fromkeys(entry for picture in own for entry in picture.legend.items()))
+        """Two runs share one, unless a label or a colour means something else on the other side."""
+        own = [
+            picture.legend for picture, subject in zip(pictures, self._subjects, strict=True) if not subject.is_control
+        ]
+        entries = tuple(dict.fromkeys(entry for legend in own for entry in legend.items()))
+        if len(own) == 1 or all(len(set(column)) == len(entries) for column in zip(*entries, strict=True)):
+            return entries
+        sides = zip(("left", "right"), own, strict=True)
+        return tuple((f"{side}: {label}", colour) for side, legend in sides for label, colour in legend.items())
 
     def _places(self, labels: tuple[str, ...]) -> list[Cell]:
         """The line and the x of each entry of a legend."""

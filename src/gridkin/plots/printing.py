@@ -21,6 +21,7 @@ from gridkin.plots.painter import OpenRun, for_scaling, paint_snapshot
 
 FORMATS: dict[str, dict[str, Any]] = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _WIDTH = 7.2  # inches: two columns of a journal
+_LONGEST_LABEL, _LEGEND_WIDTH = 42, 140  # characters: of a label inside a panel, and of a legend below a row
 _STYLE: Any = {
     "font.size": 8,
     "axes.titlesize": 8,
@@ -42,6 +43,11 @@ _STYLE: Any = {
 def _plain(text: Position) -> Any:
     """Keep matplotlib from reading someone's dollars as mathematics."""
     return text.replace("$", r"\$") if isinstance(text, str) else text
+
+
+def _in_even_lines(text: str, width: int) -> str:
+    """So that no last word stands alone."""
+    return textwrap.fill(text, width if len(text) <= width else min(width, len(text) // 2 + 7))
 
 
 def _draw_series(axes: Axes, series: Series, colour: str) -> Artist:
@@ -116,7 +122,8 @@ def _draw_snapshot(axes: Axes, snapshot: Snapshot, open_run: OpenRun) -> dict[st
 
 def _shares_legend(panel: Panel) -> bool:
     """Whether its legend goes below its row. A long one would hide the data."""
-    return isinstance(panel, Snapshot) or (isinstance(panel, Plot) and sum(bool(s.label) for s in panel.series) > 6)
+    labels = [series.label for series in panel.series if series.label] if isinstance(panel, Plot) else []
+    return isinstance(panel, Snapshot) or len(labels) > 6 or any(len(label) > _LONGEST_LABEL for label in labels)
 
 
 def _only_snapshots(panels: list[Panel]) -> bool:
@@ -137,14 +144,22 @@ def _draw_row(figure: SubFigure, row: list[Panel], letters: list[str], open_run:
         if isinstance(panel, Snapshot):
             cells |= _draw_snapshot(axes, panel, open_run)
             continue
-        axes.set(xlabel=_plain(panel.x_label), ylabel=_plain(textwrap.fill(panel.y_label, 42)))
+        axes.set(xlabel=_plain(panel.x_label), ylabel=_plain(_in_even_lines(panel.y_label, 42)))
         if isinstance(panel, Heatmap):
             _draw_heatmap(axes, panel)
         elif legend := _draw_plot(axes, panel, len(row)):
             if _shares_legend(panel):
                 cells |= legend
-            else:
-                axes.legend(legend.values(), map(_plain, legend), loc="best", labelspacing=0.3)
+            else:  # without a frame, its dots could be taken for data
+                has_points = any(series.style == "points" and not series.published for series in panel.series)
+                axes.legend(
+                    legend.values(),
+                    map(_plain, legend),
+                    loc="best",
+                    labelspacing=0.3,
+                    frameon=has_points,
+                    edgecolor="#dddddd",
+                )
     return cells
 
 
@@ -153,6 +168,12 @@ def _footnote(chart: Chart, source: str, scale: str) -> str:
     has_errors = any(series.low and not np.isnan(series.low).all() for panel in panels for series in panel.series)
     errors = "Bands and bars are 95% intervals over replicates." if has_errors else ""
     return textwrap.fill(" ".join(filter(None, (source, errors, scale))), 145)
+
+
+def _legend_columns(labels: list[str]) -> int:
+    """As many as fit across the figure."""
+    fits = sum(len(label) + 5 for label in labels) <= _LEGEND_WIDTH
+    return len(labels) if fits else max(1, _LEGEND_WIDTH // (5 + max(map(len, labels))))
 
 
 def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str) -> Figure:
@@ -178,7 +199,7 @@ def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str) -> Figu
                 cells.values(),
                 map(_plain, cells),
                 loc="outside lower center",
-                ncols=min(len(cells), 8) if len(cells) > 10 else len(cells),
+                ncols=_legend_columns(list(cells)),
                 handlelength=1,
                 columnspacing=1.2,
             )

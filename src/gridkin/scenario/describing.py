@@ -30,6 +30,10 @@ def label_of(key: str, value: Any, model: Model) -> Label:
                 return model.codes.name_of(model.codes.code_of(value))
         if value.lstrip("-").replace("/", "").isdigit():
             return number_label(Fraction(value))
+    if fold(key) == "strategies":
+        return ", ".join(value)
+    if fold(key) == "payoff" and all(isinstance(row, Mapping) for row in value.values()):
+        return json.dumps([list(row.values()) for row in value.values()])
     if isinstance(value, float):
         return number_label(value)
     return value if isinstance(value, bool | int | str) else json.dumps(value)

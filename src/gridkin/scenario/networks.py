@@ -58,6 +58,8 @@ def with_given_network(
         return with_keys(keys, {"network": {"file": FROM_NETWORKX, "nodes": network.nodes}}), network
     if path is None or value_at(keys, "network.kind") is not None:
         return keys, None
+    if path.name == FROM_NETWORKX and not known:
+        raise Refusal("network.file: this network came from networkx; name its cube here")
     network = known or _read_file(path, value_at(keys, "network.header"))
     if (nodes := value_at(keys, "network.nodes")) is not None and str(nodes) != str(network.nodes):
         raise Refusal(f"network.nodes: the file has {network.nodes:,} nodes, not {quoted(nodes)}")

@@ -11,7 +11,6 @@ from gridkin.studies.tabulation import headlines
 
 _MOST_CURVES, _MOST_ROWS = 6, 8
 _MOST_RECOMPUTED = 20  # runs, for a time series under `keep: tables`
-_PANELS_IN_A_ROW = 2
 _SURVIVING, _PLAYERS = "share of runs surviving", "fraction of players"
 
 
@@ -48,7 +47,16 @@ def _panels(runs: Ensemble, keys: list[str], columns: dict[str, str], title: str
     """One for each column, against one or two keys."""
     for column, label in columns.items():
         if as_heatmaps:
-            yield runs.heatmap(keys[0], keys[1], column, title=title, x_label=keys[0], y_label=keys[1], label=label)
+            yield runs.heatmap(
+                keys[0],
+                keys[1],
+                column,
+                title=title,
+                x_label=keys[0],
+                y_label=keys[1],
+                label=label,
+                value_range=(0, 1) if "_fraction_" in column else None,
+            )
         else:
             series = [group.curve(keys[0], name, column) for name, group in _split(runs, keys[1:2])]
             yield Plot(title=title, x_label=keys[0], y_label=label, series=series)
@@ -71,7 +79,8 @@ def _rows(runs: Ensemble, varied: list[str]) -> Iterator[list[Panel]]:
         columns["surviving"] = _SURVIVING
     for title, part in _split(runs, keys[2:]):
         panels = list(_panels(part, keys, columns, title, len(keys) > 1 and counts[keys[1]] > _MOST_CURVES))
-        yield from (panels[first : first + _PANELS_IN_A_ROW] for first in range(0, len(panels), _PANELS_IN_A_ROW))
+        across = 3 if len(panels) % 2 else 2
+        yield from (panels[first : first + across] for first in range(0, len(panels), across))
 
 
 def default_chart(runs: Ensemble, varied: list[str]) -> tuple[Chart, str]:

@@ -148,7 +148,12 @@ class _Grid:
                 label = label_of(name, value_at(resolved, name), recipe.model)
             labels["base_seed" if name == "seed" else name] = label
         measures, levels = recipe.model.measures, recipe.model.measures.level_names
-        if taken := labels.keys() & {*levels, *(f"{name}_mean" for name in levels), *measures.runs_table_columns}:
+        if taken := labels.keys() & {
+            *levels,
+            *(f"{name}_mean" for name in levels),
+            *measures.runs_table_columns,
+            *measures.largest_cluster_columns,
+        }:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")
         burn_in = generations // 2 if burn_in is None else burn_in
         return Point(labels, keys, self._varied, self._folder, recipe, burn_in), resolved

@@ -50,7 +50,8 @@ def _means(table: pd.DataFrame, varied: list[str]) -> pd.DataFrame:
     table = table.assign(surviving=surviving(table), cells=nodes.fillna(height * width))
     groups = table.groupby(varied or np.zeros(len(table)), sort=False, dropna=False)
     levels = [f"{name}{suffix}" for name in headlines(table, varied) for suffix in ("", "_mean")]
-    limits = {name: limits_of_level(table[name]) for name in levels} | {"largest_cluster": (0, groups["cells"].max())}
+    limits = {name: limits_of_level(table[name]) for name in levels}
+    limits |= {name: (0, groups["cells"].max()) for name in table.columns if name.startswith("largest_cluster")}
     columns = {"replicates": groups.size(), "surviving": groups["surviving"].mean()}
     for name, (least, most) in limits.items():
         mean = groups[name].mean()

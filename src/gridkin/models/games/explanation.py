@@ -32,6 +32,10 @@ class Explainer:
     def _score(self, player: Player) -> str:
         return as_text(player.score, self._game.payoffs, 1 + self._game.structure.largest_degree)
 
+    def _short(self, player: Player) -> str:
+        """To fit a cell of the diagram."""
+        return text if len(text := self._score(player)) <= 6 else f"{player.score / self._game.payoffs.unit:.4g}"
+
     def _players(self, state: State, sites: list[int]) -> dict[int, Player]:
         population = uncounted(state, self._game.structure, len(self._names) - 1)
         return {
@@ -104,7 +108,7 @@ class Explainer:
     ) -> Explanation:
         steps, structure = self._steps(marked), self._game.structure
         diagram = {
-            step: DiagramCell(seen[site].code, self._score(seen[site]) if seen[site].code else "", site == marked)
+            step: DiagramCell(seen[site].code, self._short(seen[site]) if seen[site].code else "", site == marked)
             for site, step in steps.items()
         }
         if not isinstance(structure, Lattice) or structure.radius > 1:

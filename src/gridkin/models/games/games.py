@@ -124,7 +124,7 @@ def _by_strategy(given: Any, strategies: Sequence[str], key: str, what: str) -> 
     listed = named.pop(LIST, [None] * len(strategies))
     values = listed.tolist() if hasattr(listed, "tolist") else listed
     if not isinstance(values, list | tuple) or len(values) != len(strategies):
-        expected = f"{len(strategies)} {what}, one for each of {', '.join(strategies)}"
+        expected = f"{len(strategies)} {what}, one for each of the strategies {', '.join(strategies)}"
         raise ValueError(f"{key}expected {expected}, not {quoted(values)}")
     values, folded = list(values), list(map(fold, strategies))
     for name, value in named.items():

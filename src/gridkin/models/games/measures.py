@@ -26,13 +26,13 @@ def _totals_from_pairs(state: State, players: Counts, scenario: MatrixScenario, 
 
 class GameMeasures(GamePart, Measures[PlayersScenario]):
     @property
-    def main_kind(self) -> int:  # type: ignore[override]
+    def _main_kind(self) -> int:
         """The cooperators', or else the first strategy's."""
         return self.codes.kinds.index("cooperator") if "cooperator" in self.codes.kinds else 1
 
     @property
     def headline(self) -> str:  # type: ignore[override]
-        return f"{self.codes.kinds[self.main_kind]}_fraction"
+        return f"{self.codes.kinds[self._main_kind]}_fraction"
 
     def _fraction(self, populations: Counts, code: int) -> NDArray[np.float64]:
         """A strategy's share of the players, and 0 where there are none."""
@@ -40,7 +40,7 @@ class GameMeasures(GamePart, Measures[PlayersScenario]):
         return fraction
 
     def level(self, populations: Counts) -> NDArray[np.float64]:
-        return self._fraction(populations, self.main_kind)
+        return self._fraction(populations, self._main_kind)
 
     def levels(self, populations: Counts) -> dict[str, NDArray[np.float64]]:
         names = enumerate(self.scenario.strategies, 1)
@@ -54,6 +54,10 @@ class GameMeasures(GamePart, Measures[PlayersScenario]):
     def fates(self, populations: Counts) -> dict[str, NDArray[np.bool_]]:
         strategies_left = np.count_nonzero(populations[..., 1:], axis=-1)
         return {} if self.scenario.mutation else {"extinction": strategies_left == 0, "fixation": strategies_left == 1}
+
+    @property
+    def largest_cluster_columns(self) -> dict[str, int]:
+        return {f"largest_cluster_{name}": code for code, name in enumerate(self.scenario.strategies, 1)}
 
     @property
     def variables(self) -> dict[str, Measure]:
@@ -78,6 +82,10 @@ class DilemmaMeasures(GameMeasures):
 
     def ending(self, populations: Counts) -> dict[str, str]:
         return {}
+
+    @property
+    def largest_cluster_columns(self) -> dict[str, int]:
+        return {"largest_cluster": 1}
 
     def fates(self, populations: Counts) -> dict[str, NDArray[np.bool_]]:
         """The extinction or the fixation of cooperators."""

@@ -23,6 +23,7 @@ _STRATEGY_COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#e8cc1e", "#cc79a7", "#56b4e9", "#e69f00", "#1a1a1a"),
     *("#332288", "#882255", "#999933", "#44aa99", "#ee99aa", "#663333", "#bbccee", "#777777"),
 )
+_USUAL = ("cooperator", "defector", "moralist", "immoralist")
 _SHADES = 64
 
 
@@ -42,8 +43,12 @@ def _by_last_two_generations(view: View) -> Picture:
 class GamePresentation(GamePart, Presentation[PlayersScenario]):
     @property
     def kinds(self) -> Sequence[KindStyle]:
-        styles = zip(self.codes.kinds, ("#e0e0e0", *_STRATEGY_COLOURS), strict=False)
-        return [KindStyle(name[0].upper() + name[1:], colour, colour) for name, colour in styles]
+        """The usual strategies keep their colours, whatever their order. The others take those that are left."""
+        names = self.scenario.strategies
+        own = {name: _STRATEGY_COLOURS[_USUAL.index(fold(name))] for name in names if fold(name) in _USUAL}
+        spare = (colour for colour in _STRATEGY_COLOURS if colour not in own.values())
+        colours = {"Empty": "#e0e0e0"} | {name: own.get(name) or next(spare) for name in names}
+        return [KindStyle(name, colour, colour) for name, colour in colours.items()]
 
     @property
     def _nouns(self) -> Sequence[str]:

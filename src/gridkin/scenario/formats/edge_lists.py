@@ -25,6 +25,13 @@ _END = re.compile(
 _REMARKS = ("", "id", "label")  # columns that say nothing of the link itself
 
 
+def _without_comment(number: int, line: str) -> str:
+    line = re.sub(r"\s#(\s.*)?$", "", line.rstrip("\n"))
+    if re.search(r"[\s,;|]#", line):
+        raise Refusal(f"line {number:,}: # may begin a comment or a name; put a space after it, or quote the name")
+    return line
+
+
 def rows_of(path: Path) -> Iterator[Row]:
     """The first line that is no comment decides the delimiter."""
     delimiter = None
@@ -35,6 +42,8 @@ def rows_of(path: Path) -> Iterator[Row]:
                     raise Refusal(f"line {number:,}: it is too long, or it is not text in UTF-8")
                 if not line.strip(" \t\n,;") or line.lstrip().startswith(("#", "%", "sep=")):
                     continue
+                if "#" in line and '"' not in line:
+                    line = _without_comment(number, line)
                 delimiter = delimiter or next((mark for mark in "\t;|," if mark in line.strip()), " ")
                 if '"' in line:
                     text = line.strip() if delimiter == " " else line
@@ -60,11 +69,14 @@ def _check_other_field(name: str | None, text: str) -> None:
     """`name` is its column's, if there is a header. networkx writes a link's attributes in braces."""
     if name == "type" and fold(text) != "undirected":
         raise Refusal(f"the link's type is {quoted(text)}, and a network must be undirected")
-    if name == "weight" or (name is None and is_number(text)):
-        check_weight(float(text) if is_number(text) else text)
-    elif name not in (*_REMARKS, "type") and text != "{}":
+    if name == "weight":
+        check_weight(name, float(text) if is_number(text) else text)
+    elif (
+        name not in (*_REMARKS, "type") and text != "{}" and not (name is None and is_number(text) and float(text) == 1)
+    ):
         what = f"a column {quoted(name)}" if name else quoted(text)
-        raise Refusal(f"it has {what} besides its two nodes; a network must be unweighted, with a line for each link")
+        remedy = "a network must be unweighted, with a line of two names for each link; quote a name that has spaces"
+        raise Refusal(f"it has {what} besides its two nodes; {remedy}")
 
 
 def _read_links(rows: Iterator[Row], header: list[str]) -> tuple[dict[str, int], "array[int]"]:
@@ -88,10 +100,11 @@ def _read_links(rows: Iterator[Row], header: list[str]) -> tuple[dict[str, int],
 
 
 def _is_header(first: list[str], later_names: dict[str, int]) -> bool:
-    """For a first line of two words."""
+    """For a first line of two words, or of the numbers 0 and 1, as pandas heads two columns."""
     if any(name in later_names for name in first):
         return False
-    if all(_END.fullmatch(fold(name)) for name in first) or (later_names and all(map(is_number, later_names))):
+    is_above_numbers = later_names and all(map(is_number, later_names)) and not is_number(first[0])
+    if is_above_numbers or all(_END.fullmatch(fold(name)) for name in first):
         return True
     if later_names:
         remedy = "set network.header: true or false"
@@ -99,20 +112,33 @@ def _is_header(first: list[str], later_names: dict[str, int]) -> bool:
     return False
 
 
+def _has_header(first: list[str]) -> bool | None:
+    """None if only the other lines can tell."""
+    words = [field for field in first if field and field != "{}"]
+    if first[0] == "" and len(words) > 1:
+        return True
+    if len(words) == 2 and (words == ["0", "1"] or not any(map(is_number, words))):
+        return None
+    return len(words) > 2 and all(re.fullmatch(r"[^\W\d][\w .-]*", word) for word in words)
+
+
 def read_edge_list(path: Path, has_header: bool | None) -> Network:
+    with path.open("rb") as file:
+        head = file.read(_LONGEST_LINE)
+    if re.search(rb"%%MatrixMarket|(?m:^\s*graph\s*\[)|(?i:\*vertices)", head):
+        raise Refusal("it is in the Matrix Market, GML or Pajek format; save it as GraphML or as an edge list")
     rows = rows_of(path)
     if (first := next(rows, None)) is None:
         raise Refusal("it holds no links")
-    words = [field for field in first[1] if field and field != "{}"]
-    if has_header is None and (len(words) != 2 or first[1][0] == "" or any(map(is_number, words))):
-        has_header = len(words) > 1 and not any(is_number(word) or word.startswith("{") for word in words[2:] or words)
-        has_header = has_header or (first[1][0] == "" and len(words) > 1)
-    if has_header is None:  # only the other lines can tell
+    if has_header is None and (has_header := _has_header(first[1])) is None:
         numbers, ends = _read_links(rows, [])
-        if not _is_header(words, numbers):
-            ends.extend(numbers.setdefault(name, len(numbers)) for name in words)
+        if not _is_header(first[1][:2], numbers):
+            ends.extend(numbers.setdefault(name, len(numbers)) for name in first[1][:2])
     else:
         numbers, ends = _read_links(rows, first[1]) if has_header else _read_links(chain([first], rows), [])
     if not ends:
         raise Refusal("it holds no links")
-    return network_of(list(numbers), np.frombuffer(ends, np.intc).reshape(-1, 2))
+    network = network_of(list(numbers), np.frombuffer(ends, np.intc).reshape(-1, 2))
+    if network.edges.size == len(ends) and re.search(rb"(?im)^[#%] *(directed graph|asym)\b", head):  # SNAP, KONECT
+        raise Refusal("a comment says that it is directed; to take its links as undirected, delete that line")
+    return network

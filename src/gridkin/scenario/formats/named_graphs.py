@@ -1,6 +1,7 @@
 """A network from nodes that have names: those of an edge list, of GraphML or of a networkx graph."""
 
 import re
+from numbers import Number
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -19,9 +20,9 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
-def check_weight(weight: object) -> None:
+def check_weight(name: object, weight: object) -> None:
     if weight != 1:
-        raise Refusal(f"a link has the weight {quoted(weight)}, and a network must be unweighted")
+        raise Refusal(f"a link has the {quoted(name)} {quoted(weight)}, and a network must be unweighted")
 
 
 def _as_array(names: list[str]) -> NDArray[Any]:
@@ -71,10 +72,12 @@ def is_networkx_graph(value: object) -> bool:
 def from_networkx(graph: Any) -> Network:
     if graph.is_directed():
         raise Refusal("it is directed, and a network must be undirected")
-    for *_, weight in graph.edges(data="weight", default=1):
-        check_weight(weight)
+    for *_, attributes in graph.edges(data=True):
+        for name, value in attributes.items():
+            if str(name).casefold() == "weight" or (isinstance(value, Number) and name not in ("id", "key")):
+                check_weight(name, value)
     numbers = {node: number for number, node in enumerate(graph)}
-    if len(names := list(dict.fromkeys(map(str, graph)))) < len(numbers):
+    if len(names := list(dict.fromkeys(str(node).strip() for node in graph))) < len(numbers):
         raise Refusal("two of its nodes have the same name as text, as 1 and '1' do")
     ends = np.fromiter((numbers[node] for edge in graph.edges() for node in edge), np.int32)
     return network_of(names, ends.reshape(-1, 2))

@@ -21,7 +21,7 @@ def as_node_table(state: State, network: Network) -> bytes:
         f"'{name}" if isinstance(name, str) and name.startswith(_NEEDS_MARK) else name
         for name in network.names.tolist()
     )
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_HEADER, *zip(names, state.ravel().tolist(), strict=True)])
     return text.getvalue().encode()
 
