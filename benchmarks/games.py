@@ -45,7 +45,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "Punishment, four strategies": GOODS
     | {"strategies": ["cooperator", "defector", "moralist", "immoralist"], "fine": 0.1, "punishment_cost": 0.1},
     "Three strategies, hexagonal": LONERS | {"neighbourhood": "hexagonal"},
-    "Three strategies, radius 3": LONERS | {"radius": 3},
+    "Snowdrift, radius 3": {"model": "game", "payoff": [[1, 0.6], [1.4, 0]], "radius": 3},
     "Three strategies, mutation": LONERS | {"mutation": 0.001},
     "Three strategies, `continuous`": LONERS | {"timing": "continuous"},
     "Three strategies, `best`": LONERS | {"update": "best", "mutation": 0.001},

@@ -189,9 +189,8 @@ class Board:
     def with_network(self, name: str, content: bytes, form: Mapping[str, bool]) -> Self:
         if "network.kind" not in fields_of(self.model):
             raise Refusal(f"{name}: {self.model.title} runs only on a lattice")
-        keys = self.model.presentation.with_option("network.kind", "ring") | {
-            "network": {"file": name, **form}
-        }  # as any network
+        keys = self.model.presentation.with_option("network.kind", "ring")  # this drops what only a lattice has
+        keys["network"] = {"file": name, **form}
         return type(self)(_resolve(keys, StartFile(content)), source=f"On the network of {name}.")
 
     def with_file(self, name: str, content: bytes, form: Mapping[str, str]) -> Self:

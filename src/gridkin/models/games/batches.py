@@ -14,7 +14,6 @@ from gridkin.core.geometry import Counts
 from gridkin.core.links import Indices, Links, follow, links_at, place_of
 from gridkin.core.randomness import Bits, below, below_in_lanes, draw, uniform
 from gridkin.core.vectors import prefetch
-from gridkin.models.games.scores import Floats
 from gridkin.models.games.situation_cells import Cells, convert, convert_in_interior
 from gridkin.models.games.situations import BIN_BITS, MOST_IN_SIGHT, Situations, Tables
 from gridkin.models.games.update_rules import BEST, Rule, chance_to_copy, games_of_pair, is_pairwise
@@ -29,8 +28,13 @@ _ONE = np.uint64(1)
 
 @inline
 def _plan(links: Links, degree: int, key: Bits, first: int, count: int, plans: Counts, sequential: bool) -> None:
-    """A synchronous batch lies within one row. Where degrees differ, `degree` is 1, and `_draw_links` does the rest."""
+    """A synchronous batch lies within one row. If `degree` is 1, `_draw_links` does the rest."""
     row, first_column = divmod(first, links.width)
+    if sequential and links.height == 1:  # a network, whose places are its nodes, takes less work
+        for at in range(np.uint64(count)):
+            node, plans[DICE + at] = below_in_lanes(draw(key, first + np.int64(at)), links.width)
+            plans[SITES + at] = plans[PLACES + at] = node
+        return
     for index in range(count):
         at, bits, y, x = np.uint64(index), draw(key, first + index), row, first_column + index
         if sequential:
@@ -119,19 +123,6 @@ def _copy_by_odds(tables: Tables, seen: Cells, cells: Cells, plans: Counts, coun
 
 
 @subroutine
-def _next_to_gain(
-    scores: Floats, bars: Floats, least_gains: Floats, seen: Cells, plans: Counts, start: int, stop: int
-) -> int:
-    code_bits = np.uint64(len(bars) - 1)
-    for at in range(np.uint64(start), np.uint64(stop)):
-        own, theirs = seen[np.uint64(plans[SITES + at])], seen[np.uint64(plans[OTHERS + at])]
-        gain = scores[theirs] - scores[own] + bars[(own ^ theirs) & code_bits]
-        if gain > least_gains[np.uint64(plans[DICE + at]) >> np.uint64(64 - BIN_BITS)]:
-            return np.int64(at)
-    return stop
-
-
-@subroutine
 def _follow_links(links: Links, seen: Cells, count: int, plans: Counts) -> None:
     for at in range(np.uint64(count)):
         site, link = plans[SITES + at], plans[LINKS + at]
@@ -141,29 +132,25 @@ def _follow_links(links: Links, seen: Cells, count: int, plans: Counts) -> None:
 
 
 @inline
-def gains_enough(tables: Tables, rule: Rule, seen: Cells, site: int, other: int, bits: Bits) -> bool:
-    """Whether a site copies a player of another strategy, given the bits of its dice."""
+def gains_enough(tables: Tables, rule: Rule, site: int, other: int, own: int, theirs: int, bits: Bits) -> bool:
+    """Whether a site takes another's strategy, given their situations. The top bits of the dice nearly always tell."""
     scores, dice_bin = tables.situations.scores, bits >> np.uint64(64 - BIN_BITS)
-    gain = scores[seen[np.uint64(other)]] - scores[seen[np.uint64(site)]]
+    gain = scores[theirs] - scores[own] + tables.bars[(own ^ theirs) & np.uint64(tables.situations.code_bits)]
     return gain > tables.least_gains[dice_bin] and (
         gain > tables.sure_gains[dice_bin]
         or uniform(bits) < chance_to_copy(rule, gain, games_of_pair(rule, tables.situations.links, site, other))
     )
 
 
-@inline
+@subroutine
 def _copy_by_gain(tables: Tables, rule: Rule, seen: Cells, cells: Cells, plans: Counts, count: int) -> None:
-    """For too many situations to list every pair. The top bits of the dice settle all but a few updates."""
-    situations, scores, at = tables.situations, tables.situations.scores, np.uint64(0)
-    _follow_links(situations.links, seen, count, plans)
-    while True:
-        at = np.uint64(_next_to_gain(scores, tables.bars, tables.least_gains, seen, plans, at, count))
-        if at == np.uint64(count):
-            return
-        site, other, bits = plans[SITES + at], plans[OTHERS + at], np.uint64(plans[DICE + at])
-        if gains_enough(tables, rule, seen, site, other, bits):
-            _copy(situations, seen, cells, plans, at)
-        at += _ONE
+    """For too many situations to list every pair."""
+    situations, code_bits = tables.situations, np.uint64(tables.situations.code_bits)
+    for at in range(np.uint64(count)):
+        site, other = plans[SITES + at], plans[OTHERS + at]
+        own, theirs = seen[np.uint64(site)], seen[np.uint64(other)]
+        if gains_enough(tables, rule, site, other, own, theirs, np.uint64(plans[DICE + at])):
+            convert(situations, cells, site, plans[PLACES + at], own & code_bits, theirs & code_bits)
 
 
 @inline
@@ -206,9 +193,10 @@ def run_batches(
 ) -> None:
     """Change `cells`, judging by `seen`: the same array if sequential, and else a copy."""
     links, done = tables.situations.links, 0
+    batch = BATCH // 2 if links.height == 1 else BATCH  # an update on a network takes more of the cache
     while done < links.height * links.width:
         if sequential:
-            count = min(BATCH, links.height * links.width - done)
+            count = min(batch, links.height * links.width - done)
             _plan(links, tables.degree, key, done, count, plans, True)
         else:
             count = min(BATCH, links.width - done % links.width)
@@ -220,5 +208,6 @@ def run_batches(
         elif len(tables.odds):
             _copy_by_odds(tables, seen, cells, plans, count, sequential)
         else:
+            _follow_links(links, seen, count, plans)
             _copy_by_gain(tables, rule, seen, cells, plans, count)
         done += count

@@ -58,7 +58,7 @@ def _changes(world: World, site: int, bits: Bits, mutations: Bits, event: int) -
     if len(tables.odds):
         copies = np.int64(bits >> np.uint64(11)) < tables.odds[own, theirs]
     else:
-        copies = (own ^ theirs) & code_bits != 0 and gains_enough(tables, rule, cells, site, other, bits)
+        copies = gains_enough(tables, rule, site, other, own, theirs, bits)
     if copies:
         convert(situations, cells, site, place, own & code_bits, theirs & code_bits)
     return bool(copies)

@@ -45,7 +45,7 @@ class Tables(NamedTuple):
     """Those that the update rule does not need are empty."""
 
     situations: Situations
-    degree: int  # the number of neighbours if all sites have the same, and else 1
+    degree: int  # the number of neighbours on a torus, and else 1
     has_unlike_in_reach: NDArray[np.bool_]  # by situation: a player of another strategy, unless the site cannot copy
     # For a pairwise rule: the chance to copy by (own, their) situation, in units of 2**-53. Or else:
     odds: Counts
@@ -172,7 +172,7 @@ def tables_of(game: Game, has_empty_sites: bool) -> Tables | None:
     unlike = around[:, 1:].sum(axis=1) - around[np.arange(len(own)), own] * (own != EMPTY)
     tables = Tables(
         situations,
-        most_neighbours if fewest_neighbours == most_neighbours > 0 else 1,
+        most_neighbours if isinstance(game.structure, Lattice) and fewest_neighbours == most_neighbours else 1,
         (unlike > 0) & ((own != EMPTY) | rule.colonises),
         *(np.zeros((0, 0), np.int64), none, none, none),
         *(np.zeros(0, np.int16), np.zeros((0, 0)), np.zeros(0, np.int32)),
