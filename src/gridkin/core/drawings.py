@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
 
 from gridkin.core.geometry import Cell
 from gridkin.core.graphs import NODES_IN_A_UNIT_CELL
@@ -163,6 +162,8 @@ class NodesAndLinks(Drawing):
 
     def pixels(self, window: Window, scale: float) -> NDArray[Any]:
         """Links are drawn at twice the size, and shaded by how much of a pixel they cover."""
+        from PIL import Image, ImageDraw  # commands that draw nothing import this module too
+
         top, bottom, left, right = window
         width, height = math.ceil((right - left) * scale), math.ceil((bottom - top) * scale)
         pen = ImageDraw.Draw(links := Image.new("L", (2 * width, 2 * height)))

@@ -25,7 +25,7 @@ def aligned(rows: int, columns: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that begin on a cache line, so that a kernel's stores do not straddle two."""
     size = rows * columns * np.dtype(dtype).itemsize
     raw = np.zeros(size + 64, np.uint8)
-    skip = -raw.ctypes.data % 64
+    skip = -raw.__array_interface__["data"][0] % 64
     return raw[skip : skip + size].view(dtype).reshape(rows, columns)
 
 

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,12 @@ _DISTANCES: dict[str, Callable[[int, int], int]] = {
     "von_neumann": lambda dy, dx: abs(dy) + abs(dx),
     "hexagonal": lambda dy, dx: max(abs(dy), abs(dx), abs(dy + dx)),
 }
+
+
+@cache
+def _steps(neighbourhood: str, radius: int) -> tuple[Cell, ...]:
+    reach = range(-radius, radius + 1)
+    return tuple(step for step in itertools.product(reach, reach) if 0 < _DISTANCES[neighbourhood](*step) <= radius)
 
 
 @kernel
@@ -95,11 +101,10 @@ class Lattice(Structure):
         """Whether its cells are square, with the 4 or 8 nearest as neighbours. Some kernels are only for those."""
         return self.radius == 1 and not self.is_hexagonal
 
-    @cached_property
+    @property
     def steps(self) -> tuple[Cell, ...]:
         """To the neighbours, in reading order."""
-        distance, reach = _DISTANCES[self.neighbourhood], range(-self.radius, self.radius + 1)
-        return tuple(step for step in itertools.product(reach, reach) if 0 < distance(*step) <= self.radius)
+        return _steps(self.neighbourhood, self.radius)
 
     @property
     def links(self) -> Links:

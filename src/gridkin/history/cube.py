@@ -1,6 +1,7 @@
 """The cube: one run's history, with all that is needed to recompute it. docs/cube-format.md describes it."""
 
 import json
+import operator
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -59,11 +60,8 @@ class Cube(Stored):
             tuple(_site_axes(self.model).values()),
         )
         frames, *size = source.shape("state") or (0,)
-        if (
-            len(size) == len(self._frame_shape)
-            and np.prod(size) < self.scenario.cells
-            and np.less_equal(size, self._frame_shape).all()
-        ):
+        is_within = len(size) == len(self._frame_shape) and all(map(operator.le, size, self._frame_shape))
+        if is_within and tuple(size) != self._frame_shape:
             whole = f"{'network' if self.model.network else 'lattice'} of {self.model.structure.extent}"
             raise Refusal(f"{self.name}: it holds only a part of its {whole}; select along generation alone")
         if source.shape("state") is not None and frames == 0:

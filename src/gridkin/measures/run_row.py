@@ -27,11 +27,12 @@ def result_columns(cube: Cube, outcome: Outcome) -> dict[str, Any]:
 def measure_run(cube: Cube, outcome: Outcome, burn_in: int) -> dict[str, Any]:
     """All that a study measures: `result_columns`, the means after `burn_in`, and measures of the last lattice."""
     model, measures, first = cube.model, cube.model.measures, min(burn_in + 1, cube.last)
-    totals = sum(
-        np.array([level.sum() for level in measures.levels(rows).values()]) for _, rows in cube.populations(first)
-    )
     results, final, row = result_columns(cube, outcome), cube.last_frame(), dict[str, Any]()
-    for name, mean in zip(measures.level_names, np.divide(totals, cube.last + 1 - first).tolist(), strict=True):
+    blocks = [
+        {name: level.sum() for name, level in measures.levels(rows).items()} for _, rows in cube.populations(first)
+    ]
+    for name in blocks[0]:
+        mean = float(sum(block[name] for block in blocks) / (cube.last + 1 - first))
         row |= {name: results.pop(name), f"{name}_mean": mean}
     clusters = find_clusters(model.codes.kinds_of(final), model.structure)
     row |= results

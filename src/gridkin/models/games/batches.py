@@ -154,16 +154,23 @@ def _copy_by_gain(tables: Tables, rule: Rule, seen: Cells, cells: Cells, plans: 
 
 
 @inline
-def _weights_in_sight(tables: Tables, rule: Rule, cells: Cells, site: int, place: int) -> tuple[float, float]:
-    """The weight of the first strategy's players in sight, and of all the players. Loops of a fixed length unroll."""
-    own, first = cells[np.uint64(site)], np.uint64(MOST_IN_SIGHT * place)
-    high = low = np.int64(tables.ranks[own])
+def _ranks_in_sight(tables: Tables, cells: Cells, site: int, first: Bits) -> tuple[int, int]:
+    """The highest and the lowest. A loop of a fixed length is unrolled."""
+    high = low = np.int64(tables.ranks[cells[np.uint64(site)]])
     for index in range(MOST_IN_SIGHT):
         rank = np.int64(tables.ranks[cells[np.uint64(site + tables.in_sight[first + np.uint64(index)])]])
         high, low = max(high, rank), min(low, rank)
+    return high, low
+
+
+@inline
+def _weights_in_sight(tables: Tables, rule: Rule, cells: Cells, site: int, place: int) -> tuple[float, float]:
+    """The weight of the first strategy's players in sight, and of all the players."""
+    own, first = cells[np.uint64(site)], np.uint64(MOST_IN_SIGHT * place)
     if rule.update == BEST:
+        high, low = _ranks_in_sight(tables, cells, site, first)
         return 1.0 * (high > -low), 1.0 * (high != -low)
-    weights = tables.weights[np.uint64(max(high, -low))]
+    weights = tables.weights[np.uint64(_ranks_in_sight(tables, cells, site, first)[0])]
     of_first, of_all = weights[own] * _IS_FIRST[own & _ONE], weights[own]
     for index in range(MOST_IN_SIGHT):
         offset = tables.in_sight[first + np.uint64(index)]
@@ -174,10 +181,13 @@ def _weights_in_sight(tables: Tables, rule: Rule, cells: Cells, site: int, place
 
 
 @subroutine
-def _copy_by_weight(tables: Tables, rule: Rule, seen: Cells, cells: Cells, plans: Counts, count: int) -> None:
+def _copy_by_weight(
+    tables: Tables, rule: Rule, seen: Cells, cells: Cells, plans: Counts, count: int, sequential: bool
+) -> None:
     for at in range(np.uint64(count)):
         site, place = plans[SITES + at], plans[PLACES + at]
-        _fetch_ahead(seen, plans, at, tables.situations.links.width)
+        if sequential:
+            _fetch_ahead(seen, plans, at, tables.situations.links.width)
         own = seen[np.uint64(site)]
         if tables.has_unlike_in_reach[own]:
             of_first, of_all = _weights_in_sight(tables, rule, seen, site, place)
@@ -204,7 +214,7 @@ def run_batches(
         if tables.degree == 1:
             _draw_links(links, count, plans)
         if not is_pairwise(rule):
-            _copy_by_weight(tables, rule, seen, cells, plans, count)
+            _copy_by_weight(tables, rule, seen, cells, plans, count, sequential)
         elif len(tables.odds):
             _copy_by_odds(tables, seen, cells, plans, count, sequential)
         else:

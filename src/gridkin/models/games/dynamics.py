@@ -40,7 +40,7 @@ class GamePart(ModelPart[PlayersScenario]):
         payoffs = payoffs_of(self.scenario, self.structure)
         return Game(self.scenario, self.codes, self.structure, payoffs, rule_of(self.scenario, self.structure, payoffs))
 
-    @property
+    @cached_property
     def plain_matrix_game(self) -> tuple[MatrixScenario, Lattice] | None:
         """If two strategies add up their payoffs on a plain square lattice, for which some things are faster."""
         scenario, lattice = self.scenario, self.structure

@@ -6,6 +6,9 @@ neighbours; or in public goods on a full torus, the members of its groups, each 
 """
 
 import math
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +56,7 @@ class Tables(NamedTuple):
     least_gains: Floats  # by the top bits of the dice: a gain up to this is not copied
     sure_gains: Floats  # and a gain above this is
     # For `best` and `proportional`, by situation:
-    ranks: NDArray[np.int16]  # the score's place among all scores, from 1: negated for the second strategy, 0 if empty
+    ranks: NDArray[np.int16]  # the score's place among all scores, from 1, or 0. `best` negates the second strategy's
     weights: Floats  # (rank of the best in sight, situation)
     in_sight: Indices  # (place, MOST_IN_SIGHT), flat: the offsets of the neighbours, and then zeros
 
@@ -157,18 +160,36 @@ def _situations(game: Game, has_empty_sites: bool, most: int) -> tuple[Situation
     return Situations(links, reach, times, *counting, scores, *interior), own, around
 
 
+@dataclass(frozen=True)
+class _Request:
+    """Games that differ only in their seeds or their starts share their tables, which cost as much as a small run."""
+
+    game: Game = field(compare=False)
+    has_empty_sites: bool
+    by_weight: bool
+    all_that_matters: Hashable
+
+
 def tables_of(game: Game, has_empty_sites: bool) -> Tables | None:
     """None if `imitation.py` cannot run this game."""
-    rule, most_neighbours = game.rule, game.structure.largest_degree
-    by_weight = rule.update in (BEST, PROPORTIONAL) and len(game.codes.kinds) == 3 and most_neighbours <= MOST_IN_SIGHT
-    by_weight = by_weight and game.scenario.timing != "continuous" and not game.payoffs.in_groups
-    if rule.mutation or game.payoffs.doubt or not (by_weight or rule.update in PAIRWISE):
+    scenario, _, structure, payoffs, rule = game
+    is_small = len(scenario.strategies) == 2 and structure.largest_degree <= MOST_IN_SIGHT and not payoffs.in_groups
+    by_weight = rule.update in (BEST, PROPORTIONAL) and is_small and scenario.timing != "continuous"
+    if rule.mutation or payoffs.doubt or not (by_weight or rule.update in PAIRWISE):
         return None
-    if not (found := _situations(game, has_empty_sites, _MOST_FOR_PAIRS if by_weight else _MOST_SITUATIONS)):
+    scoring = payoffs.table.tobytes(), payoffs.in_groups, payoffs.is_mean
+    return _tables(_Request(game, has_empty_sites, by_weight, (structure, rule, scoring)))
+
+
+@lru_cache(maxsize=2)
+def _tables(request: _Request) -> Tables | None:
+    game, by_weight, rule = request.game, request.by_weight, request.game.rule
+    if not (found := _situations(game, request.has_empty_sites, _MOST_FOR_PAIRS if by_weight else _MOST_SITUATIONS)):
         return None
     situations, own, around = found
     scores, none, degrees = situations.scores, np.zeros(0), np.diff(situations.links.first)
-    ranked_scores, fewest_neighbours = np.unique(scores[own != EMPTY]), int(degrees.min())
+    ranked_scores = np.unique(scores[own != EMPTY])
+    fewest_neighbours, most_neighbours = int(degrees.min()), int(degrees.max())
     unlike = around[:, 1:].sum(axis=1) - around[np.arange(len(own)), own] * (own != EMPTY)
     tables = Tables(
         situations,
@@ -178,7 +199,7 @@ def tables_of(game: Game, has_empty_sites: bool) -> Tables | None:
         *(np.zeros(0, np.int16), np.zeros((0, 0)), np.zeros(0, np.int32)),
     )
     if by_weight:
-        ranks = np.choose(own, [0, 1, -1]) * (1 + np.searchsorted(ranked_scores, scores))
+        ranks = np.choose(own, [0, 1, -1 if rule.update == BEST else 1]) * (1 + np.searchsorted(ranked_scores, scores))
         in_sight = np.zeros((len(degrees), MOST_IN_SIGHT), np.int32)
         in_sight[np.arange(MOST_IN_SIGHT) < degrees[:, None]] = situations.links.offsets
         return tables._replace(
