@@ -71,7 +71,7 @@ def payoffs(draw, update):
 
 
 @st.composite
-def models(draw, update, timing, structures, mutations=(0, 0, 0.2)):
+def models(draw, update, timing, structures):
     rule = {
         "seed": st.integers(0, 2**63 - 1),
         "score": st.sampled_from(["sum", "mean"]),
@@ -79,7 +79,7 @@ def models(draw, update, timing, structures, mutations=(0, 0, 0.2)):
         "noise": st.sampled_from([1e-9, 0.1, 2]),
         "exponent": st.sampled_from([0, 1, 2.5, 100]),
         "selection": st.sampled_from([0, 0.005, 1]),
-        "mutation": st.sampled_from(mutations),
+        "mutation": st.sampled_from([0, 0, 0.003, 0.2]),
     }
     keys = draw(payoffs(update)) | draw(structures) | draw(st.fixed_dictionaries(rule))
     try:
@@ -121,7 +121,7 @@ def test_an_accelerator_equals_the_engine(update, timing, data):
     large = st.sampled_from(["barabasi_albert", "erdos_renyi", "random_regular"]).map(
         lambda kind: {"network": {"kind": kind, "nodes": 700, "degree": 4}}
     )
-    model = data.draw(models(update, timing, wide | large, mutations=[0]))
+    model = data.draw(models(update, timing, wide | large))
     state = model.dynamics.start()
     fast, general = model.dynamics.stepper(state, 1), GeneralStepper(state, model.dynamics.game)
     assert (np.vstack([fast.advance(0, 2), fast.advance(2, 4)]) == general.advance(0, 6)).all()

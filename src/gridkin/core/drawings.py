@@ -43,13 +43,10 @@ class Drawing(ABC):
     def pixels(self, window: Window, scale: float) -> NDArray[Any]:
         """For each pixel, its site or its ink."""
         top, bottom, left, right = window
-        y, x = (
-            start + (np.arange(math.ceil((end - start) * scale)) + 0.5) / scale
-            for start, end in ((top, bottom), (left, right))
-        )
-        return np.concatenate(
-            [self.sites_at(band[:, None], x) for band in np.array_split(y, 1 + len(y) // 64)], dtype=np.int32
-        )
+        y = top + (np.arange(math.ceil((bottom - top) * scale)) + 0.5) / scale
+        x = left + (np.arange(math.ceil((right - left) * scale)) + 0.5) / scale
+        bands = np.array_split(y[:, None], 1 + len(y) // 64)  # so that a large picture needs little memory
+        return np.concatenate([self.sites_at(band, x) for band in bands], dtype=np.int32)
 
 
 class Hexagons(Drawing):

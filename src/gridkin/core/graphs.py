@@ -38,7 +38,7 @@ def _periodic_lattice(kind: str, size: int) -> Pairs:
 @kernel
 def _erdos_renyi(seed: int, nodes: int, chance: float) -> Pairs:
     """Each pair is linked with the same chance. It draws the gaps between the linked pairs (Batagelj and Brandes)."""
-    key, ends, a, b = stream(seed, 0, NETWORK), [0][:0], 1, -1
+    key, ends, a, b = stream(seed, 0, NETWORK), [0][:0], 1, -1  # numba needs the type of an empty list
     while True:
         gap = math.log1p(-uniform(draw(key, len(ends) // 2))) / math.log1p(-chance)
         b += 1 + int(min(gap, float(nodes) ** 2))
@@ -69,10 +69,8 @@ def _barabasi_albert(seed: int, nodes: int, added: int) -> Pairs:
 def _rewired(seed: int, nodes: int, pairs: Pairs, chance: float) -> Pairs:
     """Watts and Strogatz: each link in turn may move its far end to a node that its near end is not linked to."""
     key, draws = stream(seed, 0, NETWORK), len(pairs)
-    linked, degrees = (
-        set(np.minimum(pairs[:, 0], pairs[:, 1]) * nodes + np.maximum(pairs[:, 0], pairs[:, 1])),
-        np.bincount(pairs.ravel()),
-    )
+    linked = set(np.minimum(pairs[:, 0], pairs[:, 1]) * nodes + np.maximum(pairs[:, 0], pairs[:, 1]))
+    degrees = np.bincount(pairs.ravel())
     for index, (a, b) in enumerate(pairs):
         if uniform(draw(key, index)) < chance and degrees[a] < nodes - 1:
             new = a

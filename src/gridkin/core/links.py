@@ -56,3 +56,9 @@ def links_of(links: Links, site: int) -> tuple[int, int]:
 def follow(links: Links, site: int, link: int) -> int:
     """The neighbour that a link leads to."""
     return site + np.int64(links.offsets[np.uint64(link)])
+
+
+@inline
+def itself_or_neighbour(links: Links, site: int, first: int, link: int) -> int:
+    """For a loop over `range(first - 1, end)`, which takes the site itself and then its neighbours."""
+    return site if link < first else follow(links, site, link)

@@ -87,10 +87,8 @@ def _fields(keys: type[Scenario], *, has_file: bool) -> dict[str, Json]:
 
 
 def fields_of(model: Model) -> dict[str, Json]:
-    layout, typed = (
-        model.presentation.lab_layout(),
-        _fields(model.definition.keys, has_file=model.scenario.initial.file is not None),
-    )
+    layout = model.presentation.lab_layout()
+    typed = _fields(model.definition.keys, has_file=model.scenario.initial.file is not None)
     in_matrix = (key for row in layout.matrix.rows.values() for key in row) if layout.matrix else ()
     entries = {
         key: {"key": key, "label": " meets ".join(key.split(".")[1:]), "help": "", "choices": []} for key in in_matrix

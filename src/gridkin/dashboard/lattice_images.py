@@ -53,7 +53,7 @@ def image_of(picture: Picture, region: tuple[slice, slice] = (slice(None), slice
 
 
 def name_of_cell(model: Model, cell: Cell) -> str:
-    return f"N{model.network.name_of(cell[1])[1:]}" if model.network else f"Cell {cell}"
+    return f"Node {model.network.names[cell[1]]}" if model.network else f"Cell {cell}"
 
 
 def explanation_of(timeline: Timeline, generation: int, cell: Cell, colouring: str | None, progress: Progress) -> Json:

@@ -115,11 +115,10 @@ class MovieFrames:
     def draw(self, generation: int, pictures: list[Picture]) -> Pixels:
         pixels = np.full(self.size, self._paper, np.uint8)
         for side, (subject, picture) in enumerate(zip(self._subjects, pictures, strict=True)):
-            picture, scale = (
-                (picture.sampled(self._scales[side]), 1) if picture.drawing else (picture, self._scales[side])
-            )
-            indices = self._in_palette[side].take(picture.indices) if side else picture.indices
-            cells = np.asarray(as_image(Picture(indices, picture.palette[:1], {}), scale))
+            scale = self._scales[side]
+            drawn = picture.sampled(scale) if picture.drawing else picture
+            indices = self._in_palette[side].take(drawn.indices) if side else drawn.indices
+            cells = np.asarray(as_image(Picture(indices, picture.palette[:1], {}), 1 if picture.drawing else scale))
             column = pixels[:, self._lefts[side] :][:, : self._columns[side]]
             column[self._top :, (column.shape[1] - cells.shape[1]) // 4 * 2 :][: len(cells), : cells.shape[1]] = cells
             if self._top:

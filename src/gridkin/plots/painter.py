@@ -74,10 +74,8 @@ class Subject(NamedTuple):
 
     @property
     def colouring_label(self) -> str:
-        label, drawing = (
-            self.colours.colouring_of(self.timeline.recipe.model).label,
-            drawing_of(self.timeline.recipe.model.structure),
-        )
+        model = self.timeline.recipe.model
+        label, drawing = self.colours.colouring_of(model).label, drawing_of(model.structure)
         return f"{label}; {drawing.about}" if drawing and drawing.about else label
 
     @property
@@ -109,11 +107,8 @@ def choose_scale(picture: Picture, scale: int | None, longest: int) -> int:
     side = max(picture.size)
     if scale is None:
         scale = _COMFORTABLE_SIDE // side // 2 * 2 or (2 if side <= _COMFORTABLE_SIDE else 1)
-        scale = (
-            max(scale, min(picture.drawing.least_scale, 2 * _COMFORTABLE_SIDE // side // 2 * 2))
-            if picture.drawing
-            else scale
-        )
+        if picture.drawing:  # its shapes need some pixels, for which it may be twice as large
+            scale = max(scale, min(picture.drawing.least_scale, 2 * _COMFORTABLE_SIDE // side // 2 * 2))
     if scale < 1:
         raise Refusal(f"scale: should be 1 or more, not {scale}")
     if side * scale > longest:

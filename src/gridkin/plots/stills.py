@@ -55,7 +55,8 @@ def export_generation(
     state, model = timeline.frame(generation, progress), cube.recipe.model_at(generation)
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
-            np.save(file, state[0] if network else state.astype(np.uint16) if looks_like_an_image(state) else state)
+            codes = state[0] if network else state
+            np.save(file, codes.astype(np.uint16) if looks_like_an_image(codes) else codes)
             return _caveats_of_codes(model)
         if suffix == ".csv":
             file.writelines(

@@ -47,16 +47,9 @@ def _panels(runs: Ensemble, keys: list[str], columns: dict[str, str], title: str
     """One for each column, against one or two keys."""
     for column, label in columns.items():
         if as_heatmaps:
-            yield runs.heatmap(
-                keys[0],
-                keys[1],
-                column,
-                title=title,
-                x_label=keys[0],
-                y_label=keys[1],
-                label=label,
-                value_range=(0, 1) if "_fraction_" in column else None,
-            )
+            labels = {"title": title, "x_label": keys[0], "y_label": keys[1], "label": label}
+            shared_scale = (0, 1) if column.endswith("_fraction_mean") else None
+            yield runs.heatmap(keys[0], keys[1], column, value_range=shared_scale, **labels)
         else:
             series = [group.curve(keys[0], name, column) for name, group in _split(runs, keys[1:2])]
             yield Plot(title=title, x_label=keys[0], y_label=label, series=series)

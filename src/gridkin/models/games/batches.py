@@ -4,7 +4,7 @@ A draw does not depend on the state. So a batch of updates is planned ahead, in 
 turn: their sites, their places, the links that they drew, their remaining random bits, and the neighbours.
 
 A site then copies that neighbour with a chance that is looked up. Or, with two strategies under `best` and
-`proportional`, it chooses among itself and all its neighbours.
+`proportional`, it chooses among itself and all its neighbours. A mutation ends a batch.
 """
 
 import numpy as np
@@ -12,11 +12,13 @@ import numpy as np
 from gridkin.core.compiled import inline, subroutine
 from gridkin.core.geometry import Counts
 from gridkin.core.links import Indices, Links, follow, links_at, place_of
-from gridkin.core.randomness import Bits, below, below_in_lanes, draw, uniform
+from gridkin.core.randomness import Bits, below, below_in_lanes, draw, stream, uniform
 from gridkin.core.vectors import prefetch
+from gridkin.models.games.clocks import MUTATION, UPDATE
+from gridkin.models.games.keys import EMPTY
 from gridkin.models.games.situation_cells import Cells, convert, convert_in_interior
 from gridkin.models.games.situations import BIN_BITS, MOST_IN_SIGHT, Situations, Tables
-from gridkin.models.games.update_rules import BEST, Rule, chance_to_copy, games_of_pair, is_pairwise
+from gridkin.models.games.update_rules import BEST, Rule, chance_to_copy, games_of_pair, is_pairwise, mutant_of
 
 BATCH = 256
 PART = BATCH + 32  # parts that were 4096 bytes apart would be mistaken for each other by the processor
@@ -197,20 +199,31 @@ def _copy_by_weight(
                 convert(tables.situations, cells, site, place, old, new)
 
 
+@subroutine
+def _until_mutation(rule: Rule, mutations: Bits, strategies: int, first: int, count: int) -> tuple[int, int]:
+    """How many of `count` updates to make, up to the first that ends in a mutation; and its strategy, or EMPTY."""
+    for index in range(count if rule.mutation > 0 else 0):
+        mutant = mutant_of(rule, draw(mutations, first + index), strategies)
+        if mutant != EMPTY:
+            return index + 1, mutant
+    return count, EMPTY
+
+
 @inline
 def run_batches(
-    tables: Tables, rule: Rule, seen: Cells, cells: Cells, key: Bits, plans: Counts, sequential: bool
+    tables: Tables, rule: Rule, seen: Cells, cells: Cells, seed: int, generation: int, plans: Counts, sequential: bool
 ) -> None:
     """Change `cells`, judging by `seen`: the same array if sequential, and else a copy."""
-    links, done = tables.situations.links, 0
+    situations, links, done = tables.situations, tables.situations.links, 0
+    updates, mutations = stream(seed, generation, UPDATE), stream(seed, generation, MUTATION)
     batch = BATCH // 2 if links.height == 1 else BATCH  # an update on a network takes more of the cache
     while done < links.height * links.width:
-        if sequential:
-            count = min(batch, links.height * links.width - done)
-            _plan(links, tables.degree, key, done, count, plans, True)
+        count = min(batch, links.height * links.width - done if sequential else links.width - done % links.width)
+        count, mutant = _until_mutation(rule, mutations, len(situations.increments) - 1, done, count)
+        if sequential:  # each call with a constant flag is compiled to a loop of its own
+            _plan(links, tables.degree, updates, done, count, plans, True)
         else:
-            count = min(BATCH, links.width - done % links.width)
-            _plan(links, tables.degree, key, done, count, plans, False)
+            _plan(links, tables.degree, updates, done, count, plans, False)
         if tables.degree == 1:
             _draw_links(links, count, plans)
         if not is_pairwise(rule):
@@ -220,4 +233,8 @@ def run_batches(
         else:
             _follow_links(links, seen, count, plans)
             _copy_by_gain(tables, rule, seen, cells, plans, count)
+        site, place = plans[SITES + np.uint64(count - 1)], plans[PLACES + np.uint64(count - 1)]
+        code = cells[site] & np.uint64(situations.code_bits)
+        if mutant != EMPTY and code != EMPTY:
+            convert(situations, cells, site, place, code, np.uint64(mutant))
         done += count

@@ -117,7 +117,7 @@ class GameDynamics(GamePart, Dynamics[PlayersScenario]):
         if self._has_no_chance and self.plain_matrix_game:
             return 5e9
         is_quick = scenario.update in ("fermi", "replicator") or self.plain_matrix_game
-        speed = 1e8 if is_quick and scenario.update not in PARAMETERS["selection"] and not self.mutates else 2e7
+        speed = 1e8 if is_quick and scenario.update not in PARAMETERS["selection"] else 2e7
         return speed * min(1, 8 / self.structure.usual_degree)
 
     def spread(self, frame: Cell, open_plane: bool) -> Cell | None:

@@ -16,10 +16,10 @@ from gridkin.models.games.keys import EMPTY, PlayersScenario
 from gridkin.models.games.scores import Payoffs, population_of, score_of
 from gridkin.models.games.tallies import empty_tallies, flows_of
 from gridkin.models.games.update_rules import BIRTH_DEATH, NOBODY, Rule, decide, is_pairwise, weight_of
-from gridkin.models.games.world import Diary, World, may_change
+from gridkin.models.games.world import UpdateLog, World, may_change
 
 _EXTREME_DICE = 0.0, 1 - 2.0**-53
-_DIARY_ROWS = 8
+_LOG_ROWS = 8
 
 
 class Game(NamedTuple):
@@ -56,17 +56,17 @@ def _is_frozen(world: World) -> bool:
 
 class GeneralStepper(Stepper):
     def __init__(self, state: State, game: Game, watched: int = NOBODY) -> None:
-        """The latest updates of the site `watched` are written in `world.diary`."""
+        """The latest updates of the site `watched` are written in `world.log`."""
         scenario, self._shape = game.scenario, state.shape
         self._seed = scenario.seed
         self._run = getattr(timings, "birth_death" if scenario.update == "birth_death" else scenario.timing)
         population = population_of(state, game.structure, len(scenario.strategies))
-        room = _DIARY_ROWS, 0 if watched == NOBODY else 1 + len(game.structure.neighbours(watched))
-        entries = np.zeros((_DIARY_ROWS, 6))
-        diary = Diary(watched, np.zeros(1, np.int64), entries, np.zeros(room, np.uint8), np.zeros(room))
+        room = _LOG_ROWS, 0 if watched == NOBODY else 1 + len(game.structure.neighbours(watched))
+        entries = np.zeros((_LOG_ROWS, 6))
+        log = UpdateLog(watched, np.zeros(1, np.int64), entries, np.zeros(room, np.uint8), np.zeros(room))
         before, weights = np.empty_like(population.cells), np.empty(1 + game.structure.largest_degree)
         flows, active_sites = flows_of(state, game.codes), active_sites_of(scenario)
-        self.world = World(population, game.payoffs, game.rule, before, flows, weights, active_sites, diary)
+        self.world = World(population, game.payoffs, game.rule, before, flows, weights, active_sites, log)
 
     def advance(self, generation: int, count: int) -> Counts:
         self._run(self.world, self._seed, generation, tallies := empty_tallies(self.world.flows, count))

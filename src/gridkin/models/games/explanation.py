@@ -1,4 +1,4 @@
-"""Why a site became what it became. The engine runs its generation again, and this puts its diary into words."""
+"""Why a site became what it became. The engine runs its generation again, and this puts its log into words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -127,7 +127,7 @@ class Explainer:
             return self._explanation(title, [f"It starts as {self._noun(code)}."], "Scores now", seen, NOBODY)
         engine = GeneralStepper(before, self._game, watched=self._site)
         engine.advance(generation - 1, 1)
-        _, (count,), entries, codes, scores = engine.world.diary
+        _, (count,), entries, codes, scores = engine.world.log
         made, caption, marked = int(before.flat[self._site]), f"Scores in generation {generation - 1}", NOBODY
         seen, first = self._players(before, list(self._steps(NOBODY))), max(0, count - len(entries))
         sentences = [f"It was updated {count:,} times. These are the last {len(entries)}."] if first else []

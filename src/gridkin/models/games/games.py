@@ -1,5 +1,6 @@
 """The three games: their own keys, and their payoffs."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -39,8 +40,8 @@ class MatrixScenario(PlayersScenario):
     """A game between two players."""
 
     @property
-    def matrix(self) -> Matrix:
-        raise NotImplementedError
+    @abstractmethod
+    def matrix(self) -> Matrix: ...
 
     @property
     def payoff_keys(self) -> list[list[str]]:

@@ -9,10 +9,10 @@ import numpy as np
 from gridkin.core.compiled import inline, kernel
 from gridkin.core.geometry import Counts, State
 from gridkin.core.links import follow, links_at, links_of, place_of_site
-from gridkin.core.randomness import Bits, below, stream
+from gridkin.core.randomness import Bits, below
 from gridkin.models.dynamics import Stepper
 from gridkin.models.games.batches import PART, gains_enough, run_batches
-from gridkin.models.games.clocks import UPDATE, ActiveSites, active_sites_of, continuous_generation
+from gridkin.models.games.clocks import ActiveSites, active_sites_of, continuous_generation
 from gridkin.models.games.engine import Game, GeneralStepper
 from gridkin.models.games.situation_cells import Cells, convert, copy_cells, find_situations, write_tally
 from gridkin.models.games.situations import Tables
@@ -29,8 +29,7 @@ def _run_in_batches(
     before, plans = np.empty_like(cells), np.zeros(5 * PART, np.int64)
     for step, tally in enumerate(tallies, 1):
         copy_cells(cells, before)
-        key = stream(seed, generation + step, UPDATE)
-        run_batches(tables, rule, cells if sequential else before, cells, key, plans, sequential)
+        run_batches(tables, rule, cells if sequential else before, cells, seed, generation + step, plans, sequential)
         write_tally(tables.situations, before, cells, changes, tally)
 
 
@@ -102,4 +101,5 @@ class ImitationStepper(Stepper):
 
     def is_frozen(self) -> bool:
         state = self.state()  # the usual case needs no other kernel
-        return state.min() == state.max() or GeneralStepper(state, self._game).is_frozen()
+        is_uniform = state.min() == state.max() and not self._game.rule.mutation
+        return is_uniform or GeneralStepper(state, self._game).is_frozen()

@@ -1,5 +1,6 @@
 """The keys that the three games share. `games.py` adds each one's payoffs."""
 
+from abc import abstractmethod
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
@@ -64,13 +65,13 @@ class PlayersScenario(Scenario):
     initial: PlayersInitial
     """Generation 0."""
 
+    @abstractmethod
     def payoffs_from_others(self, group_size: Any) -> list[list[Any]]:
         """[own][other]: what a player gets for each other player in a game. The size may be an array of floats."""
-        raise NotImplementedError
 
+    @abstractmethod
     def payoffs_from_itself(self, group_size: Any) -> list[Any]:
         """By strategy: what a player gets besides."""
-        raise NotImplementedError
 
     @classmethod
     def complete(cls, keys: dict[str, Any]) -> dict[str, Any]:

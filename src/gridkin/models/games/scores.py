@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridkin.core.compiled import inline, kernel, subroutine
-from gridkin.core.links import Indices, Links, follow, links_of
+from gridkin.core.links import Indices, Links, follow, itself_or_neighbour, links_of
 from gridkin.core.structure import Network, Structure
 from gridkin.models.games.keys import EMPTY, PlayersScenario
 
@@ -68,8 +68,8 @@ def _total_and_games(population: Population, payoffs: Payoffs, table: NDArray[An
         return _from_neighbours(population, table, 0, own, site), _players_around(population, site) + payoffs.self_play
     total, groups = table[0, EMPTY, ITSELF], 0  # zero, in the table's type
     first, end = links_of(population.links, site)
-    for link in range(first, end + 1):
-        head = follow(population.links, site, link) if link < end else site
+    for link in range(first - 1, end):
+        head = itself_or_neighbour(population.links, site, first, link)
         size = 1 + _players_around(population, head)
         if population.cells[head] != EMPTY and size > 1:
             # The other members are the head's neighbours, with the head in the place of the player itself.
@@ -131,18 +131,20 @@ def scores_of_all(population: Population, payoffs: Payoffs) -> Floats:
 def score_with_no_counts(population: Population, payoffs: Payoffs, site: int) -> float:
     """It counts only what this one score needs."""
     first, end = links_of(population.links, site)
-    for link in range(first, end + 1):
-        count_around(population, follow(population.links, site, link) if link < end else site)
+    for link in range(first - 1, end):
+        count_around(population, itself_or_neighbour(population.links, site, first, link))
     return score_of(population, payoffs, site)
 
 
 def uncounted(state: NDArray[Any], structure: Structure, strategies: int) -> Population:
-    return Population(structure.links, state.astype(np.uint8).ravel(), np.zeros((state.size, 1 + strategies), np.int32))
+    return Population(
+        structure.links, state.astype(np.uint8, copy=False).ravel(), np.zeros((state.size, 1 + strategies), np.int32)
+    )
 
 
 def population_of(state: NDArray[Any], structure: Structure, strategies: int) -> Population:
     """It has a copy of the state."""
-    count_all(population := uncounted(state, structure, strategies))
+    count_all(population := uncounted(state.copy(), structure, strategies))
     return population
 
 

@@ -13,7 +13,7 @@ from gridkin.core.geometry import Counts
 from gridkin.core.links import follow, links_at, place_of
 from gridkin.core.vectors import BITS, add_to_word, as_bits, count_bits, load, store
 from gridkin.models.games.keys import EMPTY
-from gridkin.models.games.situations import CODES, Situations
+from gridkin.models.games.situations import CODES, WORDS, Situations
 
 Cells = NDArray[np.unsignedinteger[Any]]
 
@@ -41,10 +41,13 @@ def find_situations(situations: Situations, codes: NDArray[np.uint8], cells: Cel
 
 @inline
 def convert_in_interior(situations: Situations, cells: Cells, site: int, old: int, new: int, mask: int) -> None:
-    """Each row of the site's reach is mended as one word. `mask` is all ones, or 0 to change nothing."""
+    """It adds to each row of the site's reach as one word. The rows above mirror those below.
+
+    `mask` is all ones, or 0 to change nothing.
+    """
     change, rows = np.int64(old) * CODES + np.int64(new), len(situations.rows)
     for row in range(rows // 2 + 1):
-        word = situations.words[np.uint64(change * 4 + row)] & mask
+        word = situations.words[np.uint64(change * WORDS + row)] & mask
         add_to_word(cells, site + row * situations.links.width - rows // 2, word)
         if row:
             add_to_word(cells, site - row * situations.links.width - rows // 2, word)
@@ -79,7 +82,8 @@ def copy_cells(cells: Cells, before: Cells) -> None:
 @inline
 def write_tally(situations: Situations, before: Cells, cells: Cells, changes: Counts, tally: Counts) -> None:
     """A row like `Codes.tally`'s. `changes` has those to count, as rows of (then, now)."""
-    codes, tally[EMPTY] = len(situations.increments), situations.links.height * situations.links.width
+    codes = len(situations.increments)
+    tally[EMPTY] = situations.links.height * situations.links.width
     for code in range(1, codes):
         tally[code] = _count(cells, cells, situations.code_bits, code, code)
         tally[EMPTY] -= tally[code]

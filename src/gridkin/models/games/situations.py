@@ -25,6 +25,7 @@ from gridkin.models.games.update_rules import BEST, PAIRWISE, PROPORTIONAL, Rule
 
 BIN_BITS = 9
 CODES = 8  # at most, in a situation
+WORDS = 4  # for each change: one for the site's own row, and one for each of up to three rows below it
 MOST_IN_SIGHT = 8  # neighbours, under `best` and `proportional`
 _MOST_SITUATIONS, _MOST_FOR_PAIRS = 2**21, 2**9 + 2**8
 _NOWHERE = -1
@@ -35,13 +36,12 @@ class Situations(NamedTuple):
     reach: Links  # with the same places
     times: Indices  # for the first, second ... of a site's links in `reach`: how often it counts
     code_bits: int  # the mask of a situation's state code
-    left_out: int  # the code that is not counted, since the counts have a known total
     increments: Counts  # by state code: what it adds to a situation around it
     firsts: Counts  # by place: the first of its block of situations
     scores: Floats  # by situation, in units
     interior: int  # the place of a square lattice's cells that are far from the edges, if words serve for them
     rows: tuple[int, ...]  # dy of each row in such a cell's reach; a kernel is compiled for each number of them
-    words: Counts  # (old code, new code, row), flat: what a change adds to the row, packed like the cells themselves
+    words: Counts  # (CODES, CODES, WORDS), flat: by old and new code, what to add to a row, packed like its cells
 
 
 class Tables(NamedTuple):
@@ -51,14 +51,14 @@ class Tables(NamedTuple):
     degree: int  # the number of neighbours on a torus, and else 1
     has_unlike_in_reach: NDArray[np.bool_]  # by situation: a player of another strategy, unless the site cannot copy
     # For a pairwise rule: the chance to copy by (own, their) situation, in units of 2**-53. Or else:
-    odds: Counts
-    bars: Floats  # by the bits in which two codes differ: minus infinity if there are none, and else 0
-    least_gains: Floats  # by the top bits of the dice: a gain up to this is not copied
-    sure_gains: Floats  # and a gain above this is
+    odds: Counts = np.zeros((0, 0), np.int64)
+    bars: Floats = np.zeros(0)  # by the bits in which two codes differ: minus infinity if there are none, and else 0
+    least_gains: Floats = np.zeros(0)  # by the top bits of the dice: a gain up to this is not copied
+    sure_gains: Floats = np.zeros(0)  # and a gain above this is
     # For `best` and `proportional`, by situation:
-    ranks: NDArray[np.int16]  # the score's place among all scores, from 1, or 0. `best` negates the second strategy's
-    weights: Floats  # (rank of the best in sight, situation)
-    in_sight: Indices  # (place, MOST_IN_SIGHT), flat: the offsets of the neighbours, and then zeros
+    ranks: NDArray[np.int16] = np.zeros(0, np.int16)  # of its score, from 1; `best` negates the second strategy's
+    weights: Floats = np.zeros((0, 0))  # (rank of the best in sight, situation)
+    in_sight: Indices = np.zeros(0, np.int32)  # (place, MOST_IN_SIGHT), flat: its neighbours' offsets, then zeros
 
 
 @kernel
@@ -79,7 +79,10 @@ def _gains_by_dice(rule: Rule, games: int, widest: float) -> tuple[Floats, Float
     for edge in range(len(enough)):
         for _ in range(24):
             gain = (too_low[edge] + enough[edge]) / 2
-            (enough if chance_to_copy(rule, gain, games) > edge / 2**BIN_BITS else too_low)[edge] = gain
+            if chance_to_copy(rule, gain, games) > edge / 2**BIN_BITS:
+                enough[edge] = gain
+            else:
+                too_low[edge] = gain
     return too_low[:-1], enough[1:]
 
 
@@ -109,24 +112,17 @@ def _interior(
 ) -> tuple[int, tuple[int, ...], Counts]:
     """`Situations.interior`, `rows` and `words`."""
     margin, side = reach.top, 2 * reach.top + 1
-    if (
-        not isinstance(game.structure, Lattice)
-        or reach.is_hexagonal
-        or min(reach.height, reach.width) < side
-        or side * cell_bytes > 8
-    ):
+    has_interior = isinstance(game.structure, Lattice) and min(reach.height, reach.width) >= side
+    if not has_interior or reach.is_hexagonal or side * cell_bytes > 8:
         return _NOWHERE, (-1, 0, 1), np.zeros(0, np.int64)
     place, added = margin * side + margin, np.zeros((CODES, side, side), np.int64)  # by code, to each cell in reach
     links = slice(*reach.first[place : place + 2])
     rows, columns = np.divmod(reach.offsets[links] + margin * (reach.width + 1), reach.width)
     added[: len(increments), rows, columns] = np.outer(increments, times)
     added[:, margin, margin] = range(CODES)
-    words = (added << 8 * cell_bytes * np.arange(side)).sum(axis=2)
-    return (
-        place,
-        tuple(range(-margin, margin + 1)),
-        np.pad((words - words[:, None])[:, :, margin:], ((0, 0), (0, 0), (0, 3 - margin))).ravel(),
-    )
+    words = np.zeros((CODES, WORDS), np.int64)
+    words[:, : margin + 1] = (added[:, margin:] << 8 * cell_bytes * np.arange(side)).sum(axis=2)
+    return place, tuple(range(-margin, margin + 1)), (words - words[:, None]).ravel()
 
 
 def _situations(game: Game, has_empty_sites: bool, most: int) -> tuple[Situations, Counts, Counts] | None:
@@ -138,26 +134,26 @@ def _situations(game: Game, has_empty_sites: bool, most: int) -> tuple[Situation
         links, reach, times = structure.group_links()
     else:
         return None
-    # Each total of the counts has a block of situations, in which the counts are the digits of a number.
-    totals = np.unique(total_by_place := np.r_[0, times.cumsum()][np.diff(reach.first)])
-    left_out, *counted = range(0 if has_empty_sites else 1, codes)
+    # The counts have a known total, so that of one code is left out. Each total has a block of situations, in which the
+    # other counts are the digits of a number.
+    total_by_place = np.r_[0, times.cumsum()][np.diff(reach.first)]
+    totals, (left_out, *counted) = np.unique(total_by_place), range(0 if has_empty_sites else 1, codes)
     radix, code_count = 1 + int(totals[-1]), 1 << (codes - 1).bit_length()
     digit_values = [code_count * radix**digit for digit in range(len(counted))]
     if codes > CODES or digit_values[-1] * int((1 + totals).sum()) > most:
         return None
     sizes = digit_values[-1] * (1 + totals)
     firsts, increments = sizes.cumsum() - sizes, np.array([0] * (codes - len(counted)) + digit_values)
+
     in_block = np.arange(sizes.sum()) - firsts.repeat(sizes)
     own, around = in_block % code_count, np.zeros((len(in_block), codes), np.int64)
     around[:, counted] = in_block[:, None] // digit_values % radix
     around[:, left_out] = totals.repeat(sizes) - around.sum(axis=1)
     own[(own >= codes) | (around[:, left_out] < 0)] = EMPTY  # no site is ever in these situations
-    scores, interior = (
-        _scores(game, own, around),
-        _interior(game, reach, times, increments, np.min_scalar_type(len(own) - 1).itemsize),
-    )
-    counting = code_count - 1, left_out, increments, firsts[np.searchsorted(totals, total_by_place)]
-    return Situations(links, reach, times, *counting, scores, *interior), own, around
+
+    scores, first_by_place = _scores(game, own, around), firsts[np.searchsorted(totals, total_by_place)]
+    interior = _interior(game, reach, times, increments, np.min_scalar_type(len(own) - 1).itemsize)
+    return Situations(links, reach, times, code_count - 1, increments, first_by_place, scores, *interior), own, around
 
 
 @dataclass(frozen=True)
@@ -175,7 +171,11 @@ def tables_of(game: Game, has_empty_sites: bool) -> Tables | None:
     scenario, _, structure, payoffs, rule = game
     is_small = len(scenario.strategies) == 2 and structure.largest_degree <= MOST_IN_SIGHT and not payoffs.in_groups
     by_weight = rule.update in (BEST, PROPORTIONAL) and is_small and scenario.timing != "continuous"
-    if rule.mutation or payoffs.doubt or not (by_weight or rule.update in PAIRWISE):
+    if (
+        (rule.mutation and scenario.timing == "continuous")
+        or payoffs.doubt
+        or not (by_weight or rule.update in PAIRWISE)
+    ):
         return None
     scoring = payoffs.table.tobytes(), payoffs.in_groups, payoffs.is_mean
     return _tables(_Request(game, has_empty_sites, by_weight, (structure, rule, scoring)))
@@ -187,17 +187,13 @@ def _tables(request: _Request) -> Tables | None:
     if not (found := _situations(game, request.has_empty_sites, _MOST_FOR_PAIRS if by_weight else _MOST_SITUATIONS)):
         return None
     situations, own, around = found
-    scores, none, degrees = situations.scores, np.zeros(0), np.diff(situations.links.first)
+    scores, degrees = situations.scores, np.diff(situations.links.first)
     ranked_scores = np.unique(scores[own != EMPTY])
     fewest_neighbours, most_neighbours = int(degrees.min()), int(degrees.max())
     unlike = around[:, 1:].sum(axis=1) - around[np.arange(len(own)), own] * (own != EMPTY)
-    tables = Tables(
-        situations,
-        most_neighbours if isinstance(game.structure, Lattice) and fewest_neighbours == most_neighbours else 1,
-        (unlike > 0) & ((own != EMPTY) | rule.colonises),
-        *(np.zeros((0, 0), np.int64), none, none, none),
-        *(np.zeros(0, np.int16), np.zeros((0, 0)), np.zeros(0, np.int32)),
-    )
+    is_regular_lattice = isinstance(game.structure, Lattice) and fewest_neighbours == most_neighbours
+    has_unlike_in_reach = (unlike > 0) & ((own != EMPTY) | rule.colonises)
+    tables = Tables(situations, most_neighbours if is_regular_lattice else 1, has_unlike_in_reach)
     if by_weight:
         ranks = np.choose(own, [0, 1, -1 if rule.update == BEST else 1]) * (1 + np.searchsorted(ranked_scores, scores))
         in_sight = np.zeros((len(degrees), MOST_IN_SIGHT), np.int32)

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from abc import abstractmethod
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
@@ -46,9 +47,9 @@ class PlayersInitial(Initial):
     count: Natural | None = None
     """An exact number of players of the first strategy, placed at random on the background."""
 
+    @abstractmethod
     def share_ends(self, strategies: tuple[str, ...]) -> tuple[float, ...] | None:
         """Each site's chance to have the first strategy, one of the first two, and so on. None with a background."""
-        raise NotImplementedError
 
     @property
     def named_kinds(self) -> dict[str, str | None]:

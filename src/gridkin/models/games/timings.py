@@ -10,7 +10,7 @@ import numpy as np
 
 from gridkin.core.compiled import inline, kernel, subroutine
 from gridkin.core.geometry import Counts
-from gridkin.core.links import follow, links_of
+from gridkin.core.links import follow, itself_or_neighbour, links_of
 from gridkin.core.randomness import Bits, below, draw, stream, uniform
 from gridkin.models.games.clocks import MUTATION, UPDATE, continuous_generation
 from gridkin.models.games.keys import EMPTY
@@ -79,8 +79,8 @@ def _weigh(world: World, tree: Floats, site: int) -> int:
 def _weigh_around(world: World, tree: Floats, site: int) -> None:
     """Each sum is made anew from its parts, so that it does not depend on the order of the changes."""
     first, end = links_of(world.population.links, site)
-    for link in range(first, end + 1):
-        node = _weigh(world, tree, follow(world.population.links, site, link) if link < end else site)
+    for link in range(first - 1, end):
+        node = _weigh(world, tree, itself_or_neighbour(world.population.links, site, first, link))
         while node > 1:
             node //= 2
             tree[node] = tree[2 * node] + tree[2 * node + 1]

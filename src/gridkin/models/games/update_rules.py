@@ -7,7 +7,8 @@ import math
 from typing import NamedTuple, get_args
 
 from gridkin.core.compiled import inline, subroutine
-from gridkin.core.links import Links, follow, links_of
+from gridkin.core.links import Links, itself_or_neighbour, links_of
+from gridkin.core.randomness import Bits, below, uniform
 from gridkin.core.structure import Structure
 from gridkin.models.games.games import MatrixScenario
 from gridkin.models.games.keys import EMPTY, PlayersScenario, Update
@@ -100,7 +101,7 @@ def _best(population: Population, payoffs: Payoffs, site: int) -> Decision:
     first, end = links_of(population.links, site)
     best, best_score, is_tie = NOBODY, 0.0, False
     for link in range(first - 1, end):
-        other = site if link < first else follow(population.links, site, link)
+        other = itself_or_neighbour(population.links, site, first, link)
         if population.cells[other] != EMPTY:
             score = score_of(population, payoffs, other)
             gain = 1.0 if best == NOBODY else gain_of(population, payoffs, best, other, score - best_score)
@@ -117,20 +118,20 @@ def _by_weight(
 ) -> Decision:
     """A player drawn by weight from the neighbours and, under `proportional`, the site itself. `weights` is room."""
     first, end = links_of(population.links, site)
-    candidates = range(first - (rule.update == PROPORTIONAL), end)  # the link before the first stands for the site
+    candidates = range(first - (rule.update == PROPORTIONAL), end)
     best = total = 0.0
     for index, link in enumerate(candidates):
-        weights[index] = score_of(population, payoffs, site if link < first else follow(population.links, site, link))
+        weights[index] = score_of(population, payoffs, itself_or_neighbour(population.links, site, first, link))
         best = max(best, weights[index])
     for index, link in enumerate(candidates):
-        is_player = population.cells[site if link < first else follow(population.links, site, link)] != EMPTY
+        is_player = population.cells[itself_or_neighbour(population.links, site, first, link)] != EMPTY
         weights[index] = weight_of(rule, weights[index], best) if is_player else 0.0
         total += weights[index]
     # The weights are laid end to end: by strategy, and then by position.
     decision, passed = Decision(site, NOBODY, 0.0), 0.0
     for code in range(1, population.around.shape[1]):
         for index, link in enumerate(candidates):
-            other = site if link < first else follow(population.links, site, link)
+            other = itself_or_neighbour(population.links, site, first, link)
             if population.cells[other] == code and weights[index] > 0:
                 decision, passed = Decision(other, other, weights[index] / total), passed + weights[index]
                 if dice * total < passed:
@@ -150,3 +151,10 @@ def decide(
     if rule.update == BEST:
         return _best(population, payoffs, site)
     return _by_weight(population, payoffs, rule, site, dice, weights)
+
+
+@inline
+def mutant_of(rule: Rule, bits: Bits, strategies: int) -> int:
+    """The strategy that an updated player mutates to, or EMPTY if it does not mutate."""
+    strategy, bits = below(bits, strategies)
+    return 1 + strategy if uniform(bits) < rule.mutation else EMPTY

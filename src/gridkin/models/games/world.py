@@ -7,16 +7,16 @@ from numpy.typing import NDArray
 
 from gridkin.core.compiled import inline, subroutine
 from gridkin.core.geometry import Counts
-from gridkin.core.links import follow, links_of
+from gridkin.core.links import follow, itself_or_neighbour, links_of
 from gridkin.core.randomness import Bits, below, draw, uniform
 from gridkin.models.games.clocks import ActiveSites
 from gridkin.models.games.keys import EMPTY
 from gridkin.models.games.scores import Floats, Payoffs, Population, score_of
 from gridkin.models.games.tallies import Flows, note_change
-from gridkin.models.games.update_rules import NOBODY, Decision, Rule, decide
+from gridkin.models.games.update_rules import NOBODY, Decision, Rule, decide, is_pairwise, mutant_of
 
 
-class Diary(NamedTuple):
+class UpdateLog(NamedTuple):
     """The latest updates of one site, for its explanation. Update n is in row n modulo the number of rows."""
 
     site: int  # or NOBODY
@@ -34,23 +34,22 @@ class World(NamedTuple):
     flows: Flows
     weights: Floats  # room for an update rule
     active_sites: ActiveSites  # for continuous time
-    diary: Diary
+    log: UpdateLog
 
 
 @subroutine
-def _write_diary(world: World, update: int, decision: Decision, dice: float, new: int) -> None:
-    population, diary = world.population, world.diary
-    row, (first, end) = diary.count[0] % len(diary.entries), links_of(population.links, diary.site)
-    diary.count[0] += 1
+def _log_update(world: World, update: int, decision: Decision, dice: float, new: int) -> None:
+    population, log = world.population, world.log
+    row, (first, end) = log.count[0] % len(log.entries), links_of(population.links, log.site)
+    log.count[0] += 1
     copied = population.cells[decision.copied]
-    for column, value in enumerate(
-        (float(update), float(decision.considered), decision.chance, dice, float(copied), float(new))
-    ):
-        diary.entries[row, column] = value
+    entry = float(update), float(decision.considered), decision.chance, dice, float(copied), float(new)
+    for column, value in enumerate(entry):
+        log.entries[row, column] = value
     for column, link in enumerate(range(first - 1, end)):
-        site = diary.site if link < first else follow(population.links, diary.site, link)
-        diary.codes[row, column] = population.cells[site]
-        diary.scores[row, column] = score_of(population, world.payoffs, site)
+        site = itself_or_neighbour(population.links, log.site, first, link)
+        log.codes[row, column] = population.cells[site]
+        log.scores[row, column] = score_of(population, world.payoffs, site)
 
 
 @inline
@@ -58,11 +57,10 @@ def outcome_of(world: World, site: int, decision: Decision, dice: float, mutatio
     """The code that an update gives to a site: the one that it copied, unless it mutates."""
     new = np.int64(world.population.cells[decision.copied])
     if world.rule.mutation > 0 and new != EMPTY:
-        strategy, bits = below(draw(mutations, update), world.population.around.shape[1] - 1)
-        if uniform(bits) < world.rule.mutation:
-            new = 1 + strategy
-    if site == world.diary.site:
-        _write_diary(world, update, decision, dice, new)
+        mutant = mutant_of(world.rule, draw(mutations, update), world.population.around.shape[1] - 1)
+        new = new if mutant == EMPTY else mutant
+    if site == world.log.site:
+        _log_update(world, update, decision, dice, new)
     return new
 
 
@@ -74,10 +72,22 @@ def draw_neighbour(population: Population, site: int, bits: Bits) -> tuple[int, 
 
 
 @inline
+def _has_unlike_neighbour(world: World, site: int) -> bool:
+    """One that it may copy."""
+    own, unlike = world.population.cells[site], 0
+    for code in range(1, world.population.around.shape[1]):
+        unlike += world.population.around[site, code] * (code != own)
+    return bool(unlike > 0 and (own != EMPTY or world.rule.colonises))
+
+
+@inline
 def update_site(world: World, site: int, bits: Bits, mutations: Bits, update: int) -> int:
     """The code that the update rule gives to a site."""
     drawn, bits = draw_neighbour(world.population, site, bits)
-    decision = decide(world.population, world.payoffs, world.rule, site, drawn, uniform(bits), world.weights)
+    decision = Decision(site, NOBODY, 0.0)
+    # A rule that looks at every neighbour is costly, and among equals it changes nothing.
+    if is_pairwise(world.rule) or site == world.log.site or _has_unlike_neighbour(world, site):
+        decision = decide(world.population, world.payoffs, world.rule, site, drawn, uniform(bits), world.weights)
     return outcome_of(world, site, decision, uniform(bits), mutations, update)
 
 
@@ -99,8 +109,5 @@ def set_code(world: World, site: int, new: int) -> bool:
 
 @inline
 def may_change(world: World, site: int) -> bool:
-    """Whether it is a player that may mutate, or it has a neighbour that it may copy and that is unlike itself."""
-    own, unlike = world.population.cells[site], 0
-    for code in range(1, world.population.around.shape[1]):
-        unlike += world.population.around[site, code] * (code != own)
-    return bool((unlike > 0) & world.rule.colonises if own == EMPTY else (unlike > 0) | (world.rule.mutation > 0))
+    is_player = world.population.cells[site] != EMPTY
+    return _has_unlike_neighbour(world, site) or (is_player and world.rule.mutation > 0)

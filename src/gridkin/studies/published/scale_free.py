@@ -33,22 +33,20 @@ def chart(runs: Ensemble) -> Chart:
 
 
 def claims(runs: Ensemble) -> list[Claim]:
-    at = {score: runs.where({"score": score, "payoff.T": 1.5}).mean() for score in SCORES}
-    sentence, note = "On a scale-free network at b = 1.5 with {}, {}.", "The abstract is that of arXiv:0711.4028."
+    tests = {
+        "sum": ("most cooperate", "hubs favour cooperators", 0.5, 1),
+        "mean": ("few cooperate", "averaging removes that", 0, 0.1),
+    }
     return [
-        published(
-            sentence.format(SCORES["sum"], "most cooperate"),
-            "abstract",
-            "hubs favour cooperators",
-            between(at["sum"], low=0.5),
-            note=note,
-        ),
-        published(
-            sentence.format(SCORES["mean"], "few cooperate"),
-            "abstract",
-            "averaging removes that",
-            between(at["mean"], high=0.1),
-            note=note,
+        *(
+            published(
+                f"On a scale-free network at b = 1.5 with {SCORES[score]}, {words}.",
+                "abstract",
+                says,
+                between(runs.where({"score": score, "payoff.T": 1.5}).mean(), low, high),
+                note="The abstract is that of arXiv:0711.4028.",
+            )
+            for score, (words, says, low, high) in tests.items()
         ),
         *(
             check(
