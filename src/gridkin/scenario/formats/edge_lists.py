@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterator
 from itertools import chain
@@ -22,6 +23,9 @@ _FIRST_END, _SECOND_END = ("source", "from", "src"), ("target", "to", "dst")
 _END = re.compile(
     rf"{'|'.join(_FIRST_END + _SECOND_END)}|(node|vertex|id|v)_?(id_?)?[12ab]|(from|to|source|target)_?\w+"
 )
+_SHEET_ERROR = r"#(N/A|[A-Z/0]+[!?])"
+_COMMENT = re.compile(rf"\s*(?!{_SHEET_ERROR})(#|%|sep=)")
+_NO_VALUE = re.compile(rf"{_SHEET_ERROR}|(?i:nan?|n/a|null|none|-?inf)")
 _REMARKS = ("", "id", "label")  # columns that say nothing of the link itself
 
 
@@ -40,7 +44,7 @@ def rows_of(path: Path) -> Iterator[Row]:
             for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
                 if len(line) == _LONGEST_LINE or "\0" in line:
                     raise Refusal(f"line {number:,}: it is too long, or it is not text in UTF-8")
-                if not line.strip(" \t\n,;") or line.lstrip().startswith(("#", "%", "sep=")):
+                if not line.strip(" \t\n,;") or _COMMENT.match(line):
                     continue
                 if "#" in line and '"' not in line:
                     line = _without_comment(number, line)
@@ -112,6 +116,20 @@ def _is_header(first: list[str], later_names: dict[str, int]) -> bool:
     return False
 
 
+def _check_names(names: list[str]) -> None:
+    """Any text is a node, so a slip of the hand would become one in silence."""
+    words = [name for name in names if not is_number(name)]
+    if words and all(map(_NO_VALUE.fullmatch, words)):
+        raise Refusal(f"{quoted(words[0])} stands where the number of a node should")
+    spellings: dict[str, str] = {}
+    for word in words:
+        folded = unicodedata.normalize("NFKC", word).casefold().rstrip(".")
+        other = folded if is_number(folded) else spellings.setdefault(folded, word)
+        if other != word:
+            remedy = "write it in one way; if they are two, rename one, or use GraphML"
+            raise Refusal(f"{quoted(other)} and {quoted(word)} may be one node; {remedy}")
+
+
 def _has_header(first: list[str]) -> bool | None:
     """None if only the other lines can tell."""
     words = [field for field in first if field and field != "{}"]
@@ -138,6 +156,7 @@ def read_edge_list(path: Path, has_header: bool | None) -> Network:
         numbers, ends = _read_links(rows, first[1]) if has_header else _read_links(chain([first], rows), [])
     if not ends:
         raise Refusal("it holds no links")
+    _check_names(list(numbers))
     network = network_of(list(numbers), np.frombuffer(ends, np.intc).reshape(-1, 2))
     if network.edges.size == len(ends) and re.search(rb"(?im)^[#%] *(directed graph|asym)\b", head):  # SNAP, KONECT
         raise Refusal("a comment says that it is directed; to take its links as undirected, delete that line")
