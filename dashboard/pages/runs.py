@@ -90,7 +90,7 @@ for name, field in zip(filters.FIRST, fields, strict=True):
         filter_field(name, name.capitalize())
 shown = filters.arranged(filters.filtered(table, wanted))
 state["more"] = added = [name for name in wanted if name not in filters.FIRST]
-columns = dict.fromkeys([*added, *(name for name in filters.parameters_of(table) if name in shown)])
+columns = dict.fromkeys([*added, *shown.columns.intersection(filters.parameters_of(table))])
 more.multiselect("Parameters and results", columns, key="more", on_change=write_filters, placeholder="Add a filter")
 with st.container(horizontal=True):
     for name in added:
@@ -120,9 +120,8 @@ with bar.container(width="content"):
     show("open_runs", shown["file"].iloc[ticks[:3]].tolist())
 bar.text(f"{len(shown):,} of {len(table):,} runs" + (f", {unread:,} still being read" if unread else ""))
 bar.space("stretch")
-bar.download_button(
-    "CSV", lambda: to_csv(shown), "runs.csv", icon=":material/download:", on_click="ignore", type="tertiary"
-)
+# The text, and not a function that makes it: Streamlit forgets a function at each rerun, and a click could be lost.
+bar.download_button("CSV", to_csv(shown), "runs.csv", icon=":material/download:", on_click="ignore", type="tertiary")
 with pictures:
     for run, title in shown[["file", "run"]].iloc[ticks[:2]].itertuples(index=False):
         show_picture(run, title)

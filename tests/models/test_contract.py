@@ -85,9 +85,10 @@ def test_threads_and_slabs_change_nothing(keys, boundary):
         xr.testing.assert_equal(gridkin.simulate(keys | {"record_every": 29}, threads=threads), step_by_step)
 
 
-def test_a_cube_is_the_same_file_whatever_the_hash_seed_and_threads(cli, tmp_path):
+def test_a_cube_holds_the_same_whatever_the_hash_seed_and_threads(cli, tmp_path):
     keys = {"model": "life", "size": 200, "generations": 6, "initial": {"genomes": {"001100000": 1, "000110000": 1}}}
     (tmp_path / "run.yaml").write_text(yaml.safe_dump(keys))
     for n in "12":
         cli("run", "run.yaml", "-o", f"{n}.nc", "--threads", n, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": n})
-    assert (tmp_path / "1.nc").read_bytes() == (tmp_path / "2.nc").read_bytes()
+    # Not the files' bytes: how ISA-L compresses a frame can depend on the address of its working memory.
+    xr.testing.assert_identical(*(xr.load_dataset(tmp_path / f"{n}.nc", engine="h5netcdf") for n in "12"))
