@@ -16,10 +16,13 @@ UV = ROOT / ".tools/bin/uv"
 STORED = sorted(ROOT.glob("tests/history/format-*/*.nc"))
 ARM_LIBRARIES = Path("/usr/aarch64-linux-gnu")
 LEAN_ON_LIBRARIES = [
-    "tests/dashboard/test_browser.py",
+    "tests/dashboard/test_browsing_pages.py",
+    "tests/dashboard/test_lab_page.py",
+    "tests/dashboard/test_replay_page.py",
     "tests/plots/test_movies.py",
     "tests/history/test_storage.py",
     "tests/history/test_verify_extend.py",
+    "tests/scenario/test_networks.py",
     "tests/studies/test_slurm.py",
     "tests/studies/test_workflow.py",
 ]
