@@ -96,22 +96,19 @@ def _define(layout: Layout) -> bytes:
     return content.getvalue()
 
 
+def _as_key(values: NDArray[Any] | None) -> object:
+    """What an empty file takes from a variable's values: all of an axis, and only the shape of a table."""
+    if values is None:
+        return None
+    return values.shape if values.ndim > 1 else hashlib.sha256(values.tobytes()).digest()
+
+
 def _empty_file(layout: Layout) -> bytes:
     """Defining the variables takes longer than a small run, and the runs of a study share them. So it is done once."""
     key = (
         repr(layout.attrs),
         *(
-            (
-                name,
-                dims,
-                dtype,
-                repr(attrs),
-                None
-                if values is None
-                else values.shape
-                if values.ndim > 1
-                else hashlib.sha256(values.tobytes()).digest(),
-            )
+            (name, dims, dtype, repr(attrs), _as_key(values))
             for name, (dims, dtype, attrs, values) in layout.variables.items()
         ),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gridkin.core.geometry import State
+from gridkin.core.geometry import STEPS, State
 from gridkin.core.structure import Lattice
 from gridkin.models.games.engine import Game, GeneralStepper
 from gridkin.models.games.keys import EMPTY
@@ -11,7 +11,7 @@ from gridkin.models.games.scores import as_text, score_with_no_counts, uncounted
 from gridkin.models.games.update_rules import NOBODY, PAIRWISE
 from gridkin.models.presentation import DiagramCell, Explanation, Step
 
-_AROUND = Lattice((3, 3), periodic=False).steps  # where a diagram puts neighbours that have no place of their own
+_AROUND = STEPS[8]  # where a diagram puts neighbours that have no place of their own
 
 
 class Player(NamedTuple):
