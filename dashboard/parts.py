@@ -7,14 +7,19 @@ from typing import Any
 import streamlit as st
 from jinja2 import Environment, FileSystemLoader
 
+from gridkin.dashboard.lab_models import offer
 from gridkin.dashboard.state import Dashboard
+from gridkin.scenario.rule_files import read_rule
 
 HERE = Path(__file__).resolve().parent
 _parser = argparse.ArgumentParser()
 _parser.add_argument("folder", nargs="?", type=Path, default=Path("results"))
 _parser.add_argument("--page", default="", help="where the printed link leads")
 _parser.add_argument("--no-token", action="store_true")
+_parser.add_argument("--rule", type=Path, action="append", default=[])
 ARGUMENTS = _parser.parse_args()
+for _path in ARGUMENTS.rule:
+    offer(read_rule(_path))
 DASHBOARD = Dashboard(ARGUMENTS.folder)
 _TEMPLATES = Environment(loader=FileSystemLoader(HERE / "templates"), autoescape=True)
 

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,9 @@ from hypothesis import HealthCheck, settings
 
 import gridkin
 
-# Before gridkin looks for its models, and for the processes that the tests start.
-os.environ["GRIDKIN_MODELS"] = str(Path(__file__).parent / "toy_models")
+# The rules that the tests run must not become trusted under the developer's own account.
+_DATA = tempfile.TemporaryDirectory(prefix="gridkin-tests-")
+os.environ["XDG_DATA_HOME"] = _DATA.name
 
 settings.register_profile(
     "gridkin", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,10 +1,12 @@
 """A small scenario for every model, rule and timing."""
 
 import itertools
+from pathlib import Path
 from typing import get_args
 
 from gridkin.models.games.keys import Timing, Update
 
+VOTER = Path(__file__).parent / "rules" / "voter.py"
 SMALL = {"size": [11, 13], "generations": 12, "seed": 5}
 UPDATES = get_args(Update)
 RULES = [
@@ -66,5 +68,5 @@ EVERY_KIND = {
     | {"inheritance": "crossover", "mutation": 0.1, "initial": {"active_genes": 3, "silent_genes": [2]}},
     "graded": LIFE | {"gene_levels": 10, "initial": {"active_genes": 4}},
     "schedule": LIFE | {"rule": {0: "B3/S23", 4: "B36/S23", 9: "B2/S"}},
-    "voter": SMALL | {"model": "voter"},
+    "voter": SMALL | {"model": str(VOTER)},
 }

@@ -15,7 +15,7 @@ from gridkin.studies.plan import plan_study
 from gridkin.studies.study import Request, catalogue
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "GRIDKIN_MODELS"}
+ENVIRONMENT = dict(os.environ)
 ENVIRONMENT["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 

@@ -1,6 +1,5 @@
 """gridkin is whole when it is installed away from the checkout, and writes nothing into itself."""
 
-import os
 import socket
 import subprocess
 import time
@@ -58,13 +57,14 @@ def test_an_installed_copy_reproduces_runs_and_serves(home, origin):
     installed = {path: path.stat().st_mtime_ns for path in package.rglob("*")}
 
     (work := home / origin).mkdir()
-    options = {"cwd": work, "env": {key: value for key, value in os.environ.items() if key != "GRIDKIN_MODELS"}}
+    options = {"cwd": work}
     gridkin = home / "env/bin/gridkin"
     run(gridkin, "reproduce", "nowak-may-1992-fig3", **options)
     assert pd.read_csv(work / "results/claims.csv")["verdict"].tolist() == ["reproduced"] * 4
     (work / "run.yaml").write_text("model: dilemma\ngenerations: 3")
     run(gridkin, "run", "run.yaml", "-o", "run.nc", **options)
     run(gridkin, "replay", "run.nc", "-o", "run.html", **options)
+    run(gridkin, "reproduce", "rock-paper-scissors", "--dry-run", **options)  # its rule is in the package too
 
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -12,11 +12,26 @@ from typing import TYPE_CHECKING, Any
 from gridkin.core.errors import Refusal
 
 if TYPE_CHECKING:
-    from gridkin.api import cluster_sizes, commonest_genomes, export, extend, frame, replay, simulate, summarize, verify
+    from gridkin.api import (
+        cluster_sizes,
+        commonest_genomes,
+        export,
+        extend,
+        frame,
+        replay,
+        simulate,
+        summarize,
+        trust,
+        verify,
+    )
+    from gridkin.core.numbers import Chance
+    from gridkin.scenario.rule_objects import Rule
 
 __version__ = "0.1.0"
 __all__ = [
+    "Chance",
     "Refusal",
+    "Rule",
     "cluster_sizes",
     "commonest_genomes",
     "export",
@@ -25,15 +40,17 @@ __all__ = [
     "replay",
     "simulate",
     "summarize",
+    "trust",
     "verify",
 ]
+_HOMES = {"Chance": "gridkin.core.numbers", "Rule": "gridkin.scenario.rule_objects"}  # the others are in `api.py`
 
 
 def __getattr__(name: str) -> Any:
     """Load the library on first use, so that `gridkin --help` does not wait for numba."""
     if name not in __all__:
         raise AttributeError(f"module 'gridkin' has no attribute {name!r}")
-    return getattr(importlib.import_module("gridkin.api"), name)
+    return getattr(importlib.import_module(_HOMES.get(name, "gridkin.api")), name)
 
 
 def __dir__() -> list[str]:

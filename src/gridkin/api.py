@@ -26,6 +26,8 @@ from gridkin.measures.summarizing import Options
 from gridkin.measures.summary_reading import Summary
 from gridkin.plots.movies import export_movie, opened_beside
 from gridkin.plots.stills import export_generation
+from gridkin.scenario.rule_files import read_rule
+from gridkin.scenario.rule_objects import Rule
 
 PathLike = str | os.PathLike[str]
 Stored = PathLike | xr.Dataset
@@ -116,7 +118,7 @@ def commonest_genomes(summary: Stored, genomes: int | Sequence[str] = 10) -> xr.
 def frame(cube: Stored, generation: int) -> xr.DataArray:
     """The lattice in any generation of a cube. One that was not recorded is recomputed."""
     with Cube(_origin(cube)) as opened:
-        state = Timeline(opened, budget=0, threads=cores()).frame(generation)
+        state = Timeline(opened, budget=0, threads=cores()).state(generation)
         network = opened.model.network
     if network:
         return xr.DataArray(state[0].copy(), {"node": network.names, "generation": generation}, "node", name="state")
@@ -134,7 +136,7 @@ def export(
     scale: int | None = None,
     force: bool = False,
 ) -> None:
-    """Write one generation, by default the last, as `.rle`, `.cells`, `.csv`, `.npy` or `.png`.
+    """Write one generation, by default the last, as `.rle`, `.cells`, `.csv`, `.npy` or `.png`; or the rule as `.py`.
 
     It warns of whatever the format cannot hold. `colouring`, `pick` (a genome) and `scale` (pixels a cell) are for PNG.
     """
@@ -168,6 +170,11 @@ def replay(
     second = beside if beside is None or isinstance(beside, str) else _origin(beside)
     with Cube(_origin(cube)) as opened, opened_beside(second) as other:
         export_movie(opened, Path(output), beside=other, **options)
+
+
+def trust(rule: PathLike | Rule) -> None:
+    """Let cubes of this rule be recomputed, as `--rule` does. Read a rule before you trust it: it is a program."""
+    (rule if isinstance(rule, Rule) else read_rule(Path(rule))).trust()
 
 
 def verify(cube: Stored, *, threads: int | None = None) -> Verification:

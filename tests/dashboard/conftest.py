@@ -7,6 +7,7 @@ from gridkin.dashboard.state import Dashboard
 from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Series, Snapshot
 from gridkin.studies.findings import Claim, Findings
 from tests.dashboard.driving import Tab, chromium, record, serving
+from tests.scenarios import VOTER
 
 MARKUP = "<img src=x onerror=alert(1)> **bold** <b>tag</b>"
 
@@ -52,7 +53,7 @@ def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dashboard") / "my results"
     record(folder / "chaos.nc", model="dilemma", size=40, generations=100, seed=1)
     record(folder / "life.nc", model="life", size=30, generations=60, record_every=20)
-    record(folder / "toys" / "voter.nc", model="voter", size=12, generations=10)
+    record(folder / "toys" / "voter.nc", model=VOTER, size=12, generations=10)
     record(folder / ".hidden" / "draft.nc", model="life", size=5, generations=1)
     (folder / "broken.nc").write_bytes((folder / "life.nc").read_bytes()[:3000])
     (folder / "linked.nc").symlink_to(record(folder.parent / "outside.nc", model="life", size=5, generations=1))

@@ -42,7 +42,7 @@ def upload(lab, name, text):
 
 
 def go(lab, generation, side=0):
-    lattices = [one.run.timeline.frame(generation) for one in lab.sides]
+    lattices = [one.run.timeline.state(generation) for one in lab.sides]
     lab.frame(Query(revision=lab.revision, generation=generation))
     return lattices[side]
 
@@ -117,7 +117,7 @@ CHANGES = {
         *[("mutation", "1e-1"), ("mutation", ""), ("inheritance", "crossover"), ("rule", "23/36")],
         *[("rule", "{0: B3/S23, 9: B36/S23}"), ("gene_levels", 3), ("initial.active_genes", 0)],
     ],
-    "voter": [("openness", "0.9"), ("openness", "0.1")],
+    "aspiration.py": [("learning", "0.1"), ("expected", "3"), ("noise", 1), ("payoff.defector.cooperator", "1.5")],
 }
 
 
@@ -141,7 +141,7 @@ def test_whatever_is_done_the_board_shows_its_recipe_and_saves_a_cube_that_verif
             )
     with saved(lab, tmp_path) as cube:
         assert verify_cube(cube)
-        assert np.array_equal(cube.frame(-1 % len(cube.generations)), go(lab, lab.board.generation))
+        assert np.array_equal(cube.frame(-1 % len(cube.generations)).state, go(lab, lab.board.generation))
         plotted = lab.plots(Query(**now(lab)))["panels"][0]["data"][0]
         assert plotted["y"][: cube.last + 1] == cube.tallies(0, cube.last + 1)[:, 1].tolist()
 
@@ -182,7 +182,7 @@ def test_the_control_run_is_conways_life_from_the_same_cells(tmp_path):
     ) as cube:
         assert lab.sides[1].title == "Conway's Life"
         assert np.array_equal(go(lab, 0, 1), go(lab, 0) != 0)
-        assert np.array_equal(go(lab, 9, 1), cube.frame(9))
+        assert np.array_equal(go(lab, 9, 1), cube.frame(9).state)
     paint(lab, (3, 3), (3, 4))
     assert go(lab, 9, 1)[3, 3:5].tolist() == [1, 1]
 
@@ -232,13 +232,13 @@ def test_a_saved_run_goes_on_from_any_generation(tmp_path):
     cube = Cube(record(tmp_path / "a.nc", **keys, generations=20, record_every=10))
     lab = Lab(Board.of_cube(cube, 13, "a"), cube)
     with Cube(record(tmp_path / "b.nc", **keys, generations=30)) as longer:
-        assert all(np.array_equal(go(lab, g), longer.frame(g)) for g in (13, 30, 2, 15))
+        assert all(np.array_equal(go(lab, g), longer.frame(g).state) for g in (13, 30, 2, 15))
     paint(lab, (0, 0), brush=2)
     set_option(lab, "payoff.T", "1.1")
     go(lab, 25)
     with saved(lab, tmp_path) as cube:
         assert verify_cube(cube)
-        assert (cube.last, cube.recipe.edited, cube.frame(15)[0, 0]) == (25, [15], 0)
+        assert (cube.last, cube.recipe.edited, cube.frame(15).state[0, 0]) == (25, [15], 0)
 
 
 def test_an_uploaded_pattern_brings_its_rule_and_can_be_given_a_genome(tmp_path):
@@ -250,7 +250,7 @@ def test_an_uploaded_pattern_brings_its_rule_and_can_be_given_a_genome(tmp_path)
     do(lab, "reseed")
     with saved(lab, tmp_path) as cube:
         assert verify_cube(cube)
-        assert (cube.frame(0) == 13).sum() == 5
+        assert (cube.frame(0).state == 13).sum() == 5
 
 
 def test_an_uploaded_table_sets_the_size_and_a_vast_pattern_is_refused():
@@ -284,8 +284,8 @@ def test_a_second_pattern_brings_its_own_rule_and_boundary_unless_the_user_has_s
 def test_a_saved_run_keeps_its_later_edits(results):
     cube = Cube(results / ".more" / "fork.nc")
     lab = Lab(Board.of_cube(cube, 10, "fork"))
-    assert np.array_equal(go(lab, 90), cube.frame(90))
-    assert not np.array_equal(cube.frame(90), Cube(results / "chaos.nc").frame(90))
+    assert np.array_equal(go(lab, 90), cube.frame(90).state)
+    assert not np.array_equal(cube.frame(90).state, Cube(results / "chaos.nc").frame(90).state)
 
 
 @pytest.mark.parametrize("start", ["Two clusters and a barrier", "Kaleidoscope", "pattern", "painted"])

@@ -159,7 +159,7 @@ def test_recomputing_can_be_interrupted_and_goes_on_where_it_stopped(tmp_path, l
     timeline = ShownRun.of(cube.recipe if live else cube).timeline
     while len(left) < 600:
         try:
-            frame = timeline.frame(400, time_limit(-1))
+            frame = timeline.state(400, time_limit(-1))
             break
         except Unfinished as work:
             left.append(work.remaining)
@@ -172,7 +172,7 @@ def test_a_run_that_is_replaced_stays_whole_until_it_is_opened_again(results, tm
     shutil.copy(results / "chaos.nc", tmp_path / "run.nc")
     replay = Replay(Folder(tmp_path), "run.nc")
     record(tmp_path / "run.nc", model="life", size=8, generations=3)
-    assert np.array_equal(replay.sides[0].run.timeline.frame(77), gridkin.frame(results / "chaos.nc", 77))
+    assert np.array_equal(replay.sides[0].run.timeline.state(77), gridkin.frame(results / "chaos.nc", 77))
     assert Replay(Folder(tmp_path), "run.nc").last == 3
 
 

@@ -10,6 +10,6 @@ HERE = Path(__file__).parent
 
 if __name__ == "__main__":
     for name, keys in EVERY_KIND.items():
-        if name != "voter" and not any(HERE.glob(f"format-*/{name}.nc")):
+        if not any(HERE.glob(f"format-*/{name}.nc")):
             gridkin.simulate(keys, output=(path := HERE / f"format-{FORMAT}/{name}.nc")).close()
             print(path)

@@ -47,10 +47,7 @@ def test_a_saved_selection_is_summarised_and_is_not_passed_off_as_whole(tmp_path
             gridkin.summarize(given)
 
 
-def test_a_model_that_is_not_installed_and_a_newer_release_are_named(tmp_path, cli):
-    gridkin.simulate({"model": "voter", "generations": 1}, output=tmp_path / "voter.nc").close()
-    said = cli("verify", "voter.nc", cwd=tmp_path, env=os.environ | {"GRIDKIN_MODELS": ""}, status=2).stderr
-    assert said.startswith("gridkin: voter.nc: its model 'voter' is not installed here")
+def test_a_newer_release_is_named():
     cube = gridkin.simulate(CYCLING)
     cube.attrs |= {"gridkin_version": "99.0.0", "scenario": json.dumps(json.loads(cube.scenario) | {"new_key": 1})}
     with pytest.raises(gridkin.Refusal, match=r"'99\.0\.0' made it; upgrade"):

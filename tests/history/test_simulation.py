@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import gridkin
+from gridkin.core.geometry import Frame
 from gridkin.history.cube import Cube
 from gridkin.history.recipe import Edit, Recipe
 from gridkin.history.recording import record_in_memory
@@ -44,7 +45,7 @@ UNSETTLING = {
 def test_stopping_early_leaves_the_cube_of_the_full_run(keys, every):
     keys = keys | {"generations": 400, "record_every": every}
     history, recipe = gridkin.simulate(keys), resolve(keys)
-    stepper = recipe.model.dynamics.stepper(recipe.first_state(), 1)
+    stepper = recipe.model.dynamics.stepper(recipe.first_frame(), 1)
     for before, generation in zip(history.generation.values, history.generation.values[1:], strict=False):
         tallies = stepper.advance(before, generation - before)
         stored = [
@@ -59,7 +60,7 @@ def test_stopping_early_leaves_the_cube_of_the_full_run(keys, every):
 @pytest.mark.parametrize("name", ["barrier", "web", "extinct", "blinker", "still life with genes"])
 def test_a_settled_run_stops_costing_steps(name, monkeypatch):
     recipe, steps = resolve(SETTLING[name] | {"generations": 10**6, "record_every": 10**5}), []
-    kind = type(recipe.model.dynamics.stepper(recipe.first_state(), 1))
+    kind = type(recipe.model.dynamics.stepper(recipe.first_frame(), 1))
     advance = kind.advance
     monkeypatch.setattr(kind, "advance", lambda self, first, count: steps.append(count) or advance(self, first, count))
     Simulation(recipe).advance(10**6)
@@ -78,8 +79,8 @@ def test_a_settled_run_stops_costing_steps(name, monkeypatch):
 def test_a_lattice_is_frozen_only_if_nothing_can_change(update, initial, payoff):
     keys = {"model": "dilemma", "size": 9, "generations": 1, "update": update, "timing": "random_sequential"}
     model = resolve(keys | {"selection": 0.5, "initial": initial, "payoff": payoff}).model
-    assert not model.dynamics.stepper(model.dynamics.start(), 1).is_frozen()
-    assert model.dynamics.stepper(np.ones((9, 9), np.uint8), 1).is_frozen()
+    assert not model.dynamics.stepper(Frame(model.dynamics.start()), 1).is_frozen()
+    assert model.dynamics.stepper(Frame(np.ones((9, 9), np.uint8)), 1).is_frozen()
 
 
 def test_edits_show_in_their_generation_and_wake_a_settled_run():
@@ -115,7 +116,7 @@ def test_a_timeline_walks_backwards_within_its_budget_and_survives_cancelling():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        timeline.frame(80, cancel)
+        timeline.state(80, cancel)
     for generation in [*range(90, -1, -1), 50, 51, 3]:
-        assert (timeline.frame(generation) == whole[generation]).all()
+        assert (timeline.state(generation) == whole[generation]).all()
         assert len(timeline._spaced | timeline._latest) <= 5

@@ -64,7 +64,7 @@ def test_threads_may_write_and_read_at_once_and_a_reader_keeps_a_replaced_file(t
     with Cube(tmp_path / "run.nc") as held, ThreadPoolExecutor(4) as pool:
         assert all(pool.map(work, range(24)))
         gridkin.simulate(keys | {"size": 5}, output=tmp_path / "run.nc")
-        assert (held.frame(12) == gridkin.simulate(keys).state[12]).all()
+        assert (held.frame(12).state == gridkin.simulate(keys).state[12]).all()
 
 
 @pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])

@@ -27,7 +27,7 @@ def of_model(model):
 def test_clusters(name, connectivity):
     history, model = gridkin.simulate(EVERY_KIND[name]), resolve(EVERY_KIND[name]).model
     summary = gridkin.summarize(history, connectivity=connectivity)
-    diagonal = (connectivity or (4 if name == "von-neumann-vacant" else 8)) == 8
+    diagonal = (connectivity or (4 if name in ("von-neumann-vacant", "voter") else 8)) == 8
     for generation, state in enumerate(history.state.values):
         kinds = np.minimum(state, len(model.codes.kinds) - 1).tolist()
         found = [

@@ -9,16 +9,18 @@ import xarray as xr
 import yaml
 
 import gridkin
+from gridkin.core.geometry import Frame
+from gridkin.history.cube import Cube
 from gridkin.models import definitions
 from gridkin.models.presentation import View
 from gridkin.scenario.resolving import resolve
-from tests.scenarios import EVERY_KIND
+from tests.scenarios import EVERY_KIND, VOTER
 
 every_kind = pytest.mark.parametrize("keys", EVERY_KIND.values(), ids=EVERY_KIND)
 
 
 def test_every_model_is_covered():
-    assert {keys["model"] for keys in EVERY_KIND.values()} == set(definitions()) >= {"dilemma", "life", "voter"}
+    assert {keys["model"] for keys in EVERY_KIND.values()} == {*definitions(), str(VOTER)}
 
 
 @every_kind
@@ -49,19 +51,20 @@ def test_populations_count_the_frames(keys):
 @every_kind
 def test_every_colouring_paints_and_every_cell_is_explained(keys):
     model = resolve(keys).model
-    before, state = gridkin.simulate(keys).state.values[1:3].reshape(2, *model.structure.shape)
+    with Cube(gridkin.simulate(keys)) as cube:
+        before, (state, numbers) = cube.frame(1), cube.frame(2)
     for colouring in model.presentation.colourings().values():
-        picture = colouring.paint(View(state, before, int(state.max())))
+        picture = colouring.paint(View(state, before.state, int(state.max()), numbers))
         assert picture.rgb().shape == (*state.shape, 3)
         assert picture.legend
     for cell in itertools.product((0, len(state) // 3, len(state) - 1), (0, 5, state.shape[1] - 1)):
-        assert model.presentation.explain(before, state, 2, cell).title
+        assert model.presentation.explain(before, Frame(state, numbers), 2, cell).title
 
 
 @every_kind
 def test_a_resolved_scenario_reads_back_as_itself(keys):
     scenario = resolve(keys).scenario
-    assert resolve(scenario.dump()).scenario == scenario
+    assert resolve(scenario.dump() | {"model": keys["model"]}).scenario == scenario
 
 
 @pytest.mark.parametrize("boundary", ["periodic", "fixed"])

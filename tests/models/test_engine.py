@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gridkin import Refusal
+from gridkin.core.geometry import Frame
 from gridkin.models.games.best import BestStepper
 from gridkin.models.games.engine import GeneralStepper
 from gridkin.models.games.imitation import ImitationStepper
@@ -94,7 +95,7 @@ def models(draw, update, timing, structures):
 
 def assert_equals_reference(model):
     state, near = model.dynamics.start(), neighbours_of_sites(model)
-    steppers = model.dynamics.stepper(state, 1), GeneralStepper(state, model.dynamics.game)
+    steppers = model.dynamics.stepper(Frame(state), 1), GeneralStepper(Frame(state), model.dynamics.game)
     for generation in range(1, model.scenario.generations + 1):
         expected = np.reshape(reference.step(model.scenario, near, state.ravel().tolist(), generation), state.shape)
         changes = [((state == a) & (expected == b)).sum() for a, b in model.codes.counted_changes]
@@ -123,7 +124,7 @@ def test_an_accelerator_equals_the_engine(update, timing, data):
     )
     model = data.draw(models(update, timing, wide | large))
     state = model.dynamics.start()
-    fast, general = model.dynamics.stepper(state, 1), GeneralStepper(state, model.dynamics.game)
+    fast, general = model.dynamics.stepper(Frame(state), 1), GeneralStepper(Frame(state), model.dynamics.game)
     assert (np.vstack([fast.advance(0, 2), fast.advance(2, 4)]) == general.advance(0, 6)).all()
     assert (fast.state() == general.state()).all()
 
@@ -147,7 +148,7 @@ def test_an_accelerator_equals_the_engine(update, timing, data):
 def test_the_vector_kernel_for_best_equals_the_engine(size, keys):
     model = resolve(keys | {"model": "dilemma", "size": size, "generations": 0}).model
     state = model.dynamics.start()
-    fast, general = model.dynamics.stepper(state, 1), GeneralStepper(state, model.dynamics.game)
+    fast, general = model.dynamics.stepper(Frame(state), 1), GeneralStepper(Frame(state), model.dynamics.game)
     assert isinstance(fast, BestStepper)
     assert (fast.advance(0, 8) == general.advance(0, 8)).all()
     assert (fast.state() == general.state()).all()
@@ -168,7 +169,7 @@ def test_the_vector_kernel_for_best_equals_the_engine(size, keys):
 def test_the_usual_games_take_the_table_path(keys, timing):
     model = resolve(keys | {"timing": timing, "generations": 0}).model
     state = model.dynamics.start()
-    fast, general = model.dynamics.stepper(state, 1), GeneralStepper(state, model.dynamics.game)
+    fast, general = model.dynamics.stepper(Frame(state), 1), GeneralStepper(Frame(state), model.dynamics.game)
     assert isinstance(fast, ImitationStepper)
     assert (fast.advance(0, 10) == general.advance(0, 10)).all()
     assert (fast.state() == general.state()).all()

@@ -9,6 +9,7 @@ import pytest
 import xarray as xr
 
 import gridkin
+from gridkin.core.geometry import Frame
 from gridkin.scenario.resolving import resolve
 from tests.reference import games as reference
 from tests.reference.lattice import neighbours_of_sites
@@ -78,7 +79,7 @@ def test_public_goods_scores_by_hand(keys, node, text):
     nodes = {0: "moralist", 1: "defector", 2: "immoralist", 3: "cooperator"}
     star = {"network": nx.star_graph(3), "r": 4, "fine": 0.6, "punishment_cost": 0.3, "initial": {"nodes": nodes}}
     model = model_of(PUNISHMENT | star | keys)
-    assert model.presentation.describe(model.dynamics.start(), (0, node)) == text
+    assert model.presentation.describe(Frame(model.dynamics.start()), (0, node)) == text
 
 
 @pytest.mark.parametrize(
@@ -159,14 +160,16 @@ def test_a_fork_keeps_the_meaning_and_the_places_of_its_cells(changes, message):
         gridkin.extend(gridkin.simulate(LONERS | {"size": 6, "generations": 1}), to=2, changes=changes)
 
 
-@pytest.mark.parametrize("name", [name for name, keys in EVERY_KIND.items() if keys["model"] not in ("life", "voter")])
+@pytest.mark.parametrize(
+    "name", [name for name, keys in EVERY_KIND.items() if keys["model"] != "life" and name != "voter"]
+)
 def test_an_explanation_ends_with_what_happened(name):
     model = model_of(EVERY_KIND[name])
     before, state = gridkin.simulate(EVERY_KIND[name]).state.values[:2].reshape(2, *model.structure.shape)
     nouns = ("empty", "Lemming", "Rat") if model.scenario.model == "dilemma" else model.codes.kinds
     near = neighbours_of_sites(model)
     for site, cell in enumerate(np.ndindex(state.shape)):
-        explanation = model.presentation.explain(before, state, 1, cell)
+        explanation = model.presentation.explain(Frame(before), Frame(state), 1, cell)
         assert explanation.sentences[-1].endswith(f" {nouns[state[cell]]}.")
         assert "by hand" not in explanation.sentences[-1]
         for sentence in explanation.sentences:

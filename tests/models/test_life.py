@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gridkin
+from gridkin.core.geometry import Frame
 from gridkin.scenario.resolving import resolve
 from tests.reference.lattice import around
 from tests.reference.life import genes
@@ -64,7 +65,9 @@ def test_the_type_is_the_smallest_that_fits_every_reachable_code(keys, dtype):
 
 def test_an_explanation_marks_the_fields_that_attract():
     keys = {"model": "life", "generations": 0, "initial": {"cells": [[5, 5], [5, 7]], "genome": "010000000"}}
-    explanation = resolve(keys).model.presentation.explain(None, gridkin.simulate(keys).state.values[0], 0, (5, 5))
+    explanation = resolve(keys).model.presentation.explain(
+        None, Frame(gridkin.simulate(keys).state.values[0]), 0, (5, 5)
+    )
     assert "010000000" in explanation.title
     assert {step for step, note in explanation.diagram.items() if note.marked} == {(-1, 1), (0, 1), (1, 1)}
 
@@ -73,7 +76,10 @@ def test_an_explanation_marks_the_fields_that_attract():
 def test_the_explanations_of_all_cells_tell_what_happened(name):
     """The moves that they tell are carried out, and must then lead to the next lattice."""
     model, (before, state) = resolve(EVERY_KIND[name]).model, gridkin.simulate(EVERY_KIND[name]).state.values[4:6]
-    told = {cell: " ".join(model.presentation.explain(before, state, 5, cell).sentences) for cell in np.ndindex(11, 13)}
+    told = {
+        cell: " ".join(model.presentation.explain(Frame(before), Frame(state), 5, cell).sentences)
+        for cell in np.ndindex(11, 13)
+    }
 
     def place(pattern, cell):
         found = re.search(pattern + r" \((\d+), (\d+)\)", told[cell])

@@ -8,6 +8,7 @@ import pytest
 from scipy.linalg import expm
 from scipy.stats import chi2
 
+from gridkin.core.geometry import Frame
 from gridkin.scenario.resolving import resolve
 from tests.reference import games as reference
 from tests.reference.lattice import neighbours_of_sites
@@ -92,7 +93,7 @@ def wrong_chain(model):
 @pytest.mark.parametrize(("update", "timing"), RULES)
 def test_a_long_run_with_mutation(update, timing):
     model = resolve(GAME | {"update": update, "timing": timing, "mutation": 0.2}).model
-    stepper, states = model.dynamics.stepper(model.dynamics.start(), 1), []
+    stepper, states = model.dynamics.stepper(Frame(model.dynamics.start()), 1), []
     for generation in range(30_000):
         stepper.advance(generation, 1)
         states.append(stepper.state()[0])
@@ -107,7 +108,7 @@ def test_continuous_time_in_which_most_clocks_are_stopped(update):
     keys, copies = GAME | {"update": update, "timing": "continuous"}, 20_000
     many = nx.Graph((4 * copy + a, 4 * copy + b) for copy in range(copies) for a, b in PAW.edges)
     model, one = resolve(keys | {"network": many}).model, resolve(keys).model
-    stepper, states = model.dynamics.stepper(model.dynamics.start(), 1), [model.dynamics.start().reshape(-1, 4)]
+    stepper, states = model.dynamics.stepper(Frame(model.dynamics.start()), 1), [model.dynamics.start().reshape(-1, 4)]
     for generation in range(3):
         stepper.advance(generation, 1)
         states.append(stepper.state().reshape(-1, 4))

@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gridkin.core.geometry import Frame
 from gridkin.models import parse_model
 from gridkin.models.life.selection import SelectionStepper
 from tests.reference import life
@@ -24,7 +25,7 @@ RULES = st.builds(
 def assert_equals_reference(keys):
     model = parse_model(keys)
     state = model.dynamics.start()
-    stepper = model.dynamics.stepper(state, 1)
+    stepper = model.dynamics.stepper(Frame(state), 1)
     for generation in range(1, model.scenario.generations + 1):
         expected = np.array(life.step(model.scenario, state.tolist(), generation))
         tallies = stepper.advance(generation - 1, 1)
@@ -70,7 +71,7 @@ def test_life(keys):
 def test_the_bit_kernel_for_conway_equals_the_general_one(keys):
     model = parse_model(keys)
     bits, general = (
-        model.dynamics.stepper(model.dynamics.start(), 1),
+        model.dynamics.stepper(Frame(model.dynamics.start()), 1),
         SelectionStepper(model.dynamics.start(), model.scenario),
     )
     assert type(bits) is not type(general)

@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 
 import gridkin
+from gridkin.core.geometry import Frame
 from gridkin.models import parse_model
 from tests.scenarios import UPDATES
 
@@ -21,7 +22,7 @@ def step_tiles(tile, **keys):
     tile = np.array(tile, np.uint32)
     state = np.tile(tile, (100, COPIES // 100))
     model = parse_model({"size": state.shape, "generations": 1, "boundary": "periodic"} | keys)
-    stepper = model.dynamics.stepper(state, 1)
+    stepper = model.dynamics.stepper(Frame(state), 1)
     stepper.advance(0, 1)
     return stepper.state().reshape(100, len(tile), -1, tile.shape[1]).swapaxes(1, 2).reshape(-1, *tile.shape)
 

@@ -39,7 +39,7 @@ def sparse(run):
 def painted(cube, generation, scale=SCALE):
     colours = (
         cube.recipe.model.presentation.colourings()["genome" if cube.scenario.model == "life" else "kinds"]
-        .paint(View(cube.frame(generation)))
+        .paint(View(cube.frame(generation).state))
         .rgb()
     )
     return colours.repeat(scale, axis=0).repeat(scale, axis=1)
@@ -134,7 +134,7 @@ def test_the_page_plays_offline_and_keeps_text_as_text(every, sparse, program, t
         tab.keyboard.press("ArrowRight")
         tab.click("#forward")
         assert tab.inner_text("#counter") == "Generation 4 of 12"
-        assert tab.inner_text(".census") == f"Alive: {np.count_nonzero(every.frame(4))}"
+        assert tab.inner_text(".census") == f"Alive: {np.count_nonzero(every.frame(4).state)}"
         assert "no active gene" in tab.inner_text(".legend")
         png = base64.b64decode(tab.get_attribute("img", "src").partition(",")[2])
         assert np.array_equal(Image.open(io.BytesIO(png)).convert("RGB"), painted(every, 4, scale=1))

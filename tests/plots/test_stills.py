@@ -25,7 +25,7 @@ def test_a_generation_reads_back_in_the_same_place_even_if_it_was_not_recorded(r
         path = fresh(suffix)
         assert export_generation(sparse, path, generation=generation) == []
         recipe = start(path, model=every.scenario.model, generations=50)
-        assert np.array_equal(recipe.start.lattice, every.frame(10 if generation is None else generation))
+        assert np.array_equal(recipe.start.lattice, every.frame(10 if generation is None else generation).state)
 
 
 @pytest.mark.parametrize("suffix", [".rle", ".cells"])
@@ -38,25 +38,25 @@ def test_a_format_says_what_it_cannot_hold(run, start, fresh):
     graded, gaps = run(gene_levels=10), run(**WITH_GAPS)
     assert export_generation(graded, path := fresh(".rle")) == [".rle cannot hold genomes; .csv and .npy can"]
     assert "cannot hold genomes" in path.read_text()
-    assert np.array_equal(start(path).start.lattice, graded.frame(10) > 0)
+    assert np.array_equal(start(path).start.lattice, graded.frame(10).state > 0)
 
     [caveat] = export_generation(graded, path := fresh(".csv"))
     assert caveat.endswith("gene_levels: 10")
-    assert np.array_equal(start(path, gene_levels=10).start.lattice, graded.frame(10))
+    assert np.array_equal(start(path, gene_levels=10).start.lattice, graded.frame(10).state)
 
     [caveat] = export_generation(gaps, fresh(".cells"))
-    assert f"the {(gaps.frame(10) == 0).sum()} 'empty' cells, which read back as 'defector'" in caveat
+    assert f"the {(gaps.frame(10).state == 0).sum()} 'empty' cells, which read back as 'defector'" in caveat
 
 
 @pytest.mark.parametrize("keys", [{}, WITH_GAPS])
 def test_a_png_has_a_square_of_one_colour_for_each_cell_in_every_colouring(run, fresh, keys):
     cube = run(**keys, record_every=10)
     every = run(**keys)
-    code = int(every.frame(3).max())
+    code = int(every.frame(3).state.max())
     for name, colouring in cube.recipe.model.presentation.colourings().items():
         pick = cube.recipe.model.codes.name_of(code) if colouring.needs_pick else None
         export_generation(cube, path := fresh(".png"), generation=3, colouring=name, pick=pick, scale=3)
-        expected = colouring.paint(View(every.frame(3), every.frame(2), code)).rgb()
+        expected = colouring.paint(View(every.frame(3).state, every.frame(2).state, code)).rgb()
         assert np.array_equal(Image.open(path).convert("RGB"), expected.repeat(3, axis=0).repeat(3, axis=1))
 
 

@@ -47,7 +47,7 @@ def test_golly_reads_a_soup_with_its_rule_and_grid_and_ends_with_the_same_cells(
         size=[height, width], boundary=boundary, rule=rule, seed=seed, generations=90, record_every=90, initial=soup
     )
     assert export_generation(cube, path := fresh(".rle"), generation=0) == []
-    assert golly(path, 90)[:2] == (f"{rule}:{letter}{width},{height}", from_corner(cube.frame(1)))
+    assert golly(path, 90)[:2] == (f"{rule}:{letter}{width},{height}", from_corner(cube.frame(1).state))
 
 
 @pytest.mark.parametrize("position", ["", "#CXRLE Pos=-5,-4\n"])
@@ -74,4 +74,4 @@ def test_golly_reads_plaintext_and_gridkin_reads_golly(run, golly, fresh):
     cube = run(initial={"density": 0.4, "active_genes": 0})
     export_generation(cube, path := fresh(".cells"))
     _, cells, gollys = golly(path, 0)
-    assert cells == from_corner(cube.frame(10)) == from_corner(read_pattern(gollys).cells)
+    assert cells == from_corner(cube.frame(10).state) == from_corner(read_pattern(gollys).cells)

@@ -128,8 +128,8 @@ def test_a_tube_gets_room_along_its_length(start):
 def test_any_generation_of_another_cube_is_a_start(start, run):
     keys = {"gene_levels": 3, "mutation": 0.1}
     every, sparse = run(**keys), run(**keys, record_every=4)
-    assert np.array_equal(start(sparse.path, **keys).start.lattice, every.frame(10))
-    assert np.array_equal(start(sparse.path, initial={"generation": 7}, **keys).start.lattice, every.frame(7))
+    assert np.array_equal(start(sparse.path, **keys).start.lattice, every.frame(10).state)
+    assert np.array_equal(start(sparse.path, initial={"generation": 7}, **keys).start.lattice, every.frame(7).state)
     for other, cause in [
         ({}, "gene_levels: 3, and the scenario has 2"),
         ({"model": "dilemma"}, "a run of life"),

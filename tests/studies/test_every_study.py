@@ -36,6 +36,7 @@ WRONG_RULES = {
     "punishment": ["r doubled", "r halved", "the fine and the cost swapped", "punishing costs ten times as much"],
     "rats-lemmings-barrier": [SELF_PLAY],
     "rats-lemmings-clusters": [SELF_PLAY, OWN_SCORE_LEFT_OUT, TRANSPOSED],
+    "rock-paper-scissors": ["ten times the mobility", "a tenth of the mobility"],
     "scale-free": ["the other score"],
     "st-plane": ["a random neighbour, whatever its score"],
     "szabo-toke-1998": [TRANSPOSED],

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 STUDY = "scenario: {model: life, generations: 30}\nvary: {size: [20, 600]}\nreplicates: 2\n"
@@ -39,6 +40,15 @@ def test_a_cluster_gives_the_tables_of_a_local_run(on_slurm, tmp_path, cli):
     jobs = (tmp_path / "jobs.txt").read_text()
     assert re.findall(r"MinMemoryNode=(\w+)", jobs) == ["822M"]
     assert re.findall(r"TimeLimit=(\S+)", jobs) == ["00:06:00"]
+
+
+def test_a_rule_of_ones_own_runs_on_a_cluster(on_slurm, tmp_path):
+    """Its text is new, so that no earlier run has made it trusted."""
+    (tmp_path / "mine.py").write_text("def update(me, kind: int = 1): me.strategy = kind  # on a cluster")
+    (tmp_path / "study.yaml").write_text("scenario: {model: mine.py, generations: 30}\nvary: {kind: [1, 2]}")
+    done = on_slurm("study.yaml")
+    assert done.returncode == 0, done.stderr
+    assert pd.read_csv(tmp_path / "cluster/study/runs.csv")["survivors"].tolist() == ["cooperator", "defector"]
 
 
 def test_a_failing_job_is_tried_with_more_room_and_then_reported(on_slurm, tmp_path):

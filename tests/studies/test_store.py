@@ -1,7 +1,6 @@
 """Finished runs are kept, found again, extended and repaired. The jobs run in this process."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tarfile
@@ -229,29 +228,9 @@ def test_runs_of_0_1_0_are_extended(run, earlier, tmp_path):
     assert run((tmp_path / "mine.yaml").read_text().replace("generations: 6", "generations: 9"), "mine") == [0, 4, 0]
 
 
-def test_an_edit_to_a_users_own_model_outdates_its_runs(run, earlier, tmp_path, cli):
-    shutil.copytree(os.environ["GRIDKIN_MODELS"], tmp_path / "models")
-
-    def estimate():
-        environment = os.environ | {"GRIDKIN_MODELS": "models"}
-        return cli("reproduce", "own-model.yaml", "-n", cwd=tmp_path, env=environment).stdout
-
-    assert "1 to do" in estimate()
-    assert run(name="own-model") == [1, 0, 0]
-    assert "0 to do" in estimate()
-    source = tmp_path / "models/voter/__init__.py"
-    source.write_text(source.read_text().replace("axis=1", "axis=0"))
-    assert "1 to do" in estimate()
-
-
-@pytest.mark.parametrize("source", [None, "from gridkin.models.base import Model"], ids=["absent", "as for 0.1.0"])
-def test_a_cube_of_a_model_that_cannot_be_loaded_opens_but_is_not_recomputed(earlier, tmp_path, cli, source):
-    (tmp_path / "models").mkdir()
-    if source:
-        (tmp_path / "models/voter").mkdir()
-        (tmp_path / "models/voter/__init__.py").write_text(source)
+def test_a_cube_of_a_model_that_was_added_to_0_1_0_opens_but_is_not_recomputed(earlier, tmp_path, cli):
     cube, summary = (earlier / "own-model" / table(earlier / "own-model")[name][0] for name in ("cube", "summary"))
-    options = {"cwd": tmp_path, "env": os.environ | {"GRIDKIN_MODELS": "models"}}
+    options = {"cwd": tmp_path}
     assert "openness: 0.5" in cli("info", cube, **options).stdout
     for words in ("export -o last.npy", "replay -o run.gif", "summarize -o again.nc --csv tables"):
         cli(*words.split(), cube, **options)
@@ -259,13 +238,8 @@ def test_a_cube_of_a_model_that_cannot_be_loaded_opens_but_is_not_recomputed(ear
     assert xr.load_dataset(tmp_path / "again.nc").cluster_count.equals(xr.load_dataset(summary).cluster_count)
     code = f"import gridkin; print(*gridkin.cluster_sizes({str(summary)!r})['kind'].unique())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True, **options).split() == ["aye", "no"]
-    assert "its model 'voter' is not installed here" in cli("verify", cube, status=2, **options).stderr
-    problem = "cannot be loaded" if source else "is not known"
-    assert problem in cli("reproduce", "own-model.yaml", "-n", status=2, **options).stderr
-
-
-def test_a_cube_of_a_users_own_model_verifies_once_that_is_rewritten(earlier):
-    assert gridkin.verify(earlier / "own-model" / table(earlier / "own-model")["cube"][0])
+    assert "its model 'voter' is not known here" in cli("verify", cube, status=2, **options).stderr
+    assert "or give the file of your own rule" in cli("reproduce", "own-model.yaml", "-n", status=2, **options).stderr
 
 
 def test_findings_of_0_1_0_open_with_no_number_from_memory(earlier):

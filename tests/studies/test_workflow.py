@@ -161,7 +161,7 @@ def test_an_edit_to_gridkin_redraws_and_keeps_every_run(tmp_path):
     for name in ("src", "workflow", "profiles"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "Snakefile", tmp_path)
-    (tmp_path / "tiny.yaml").write_text("scenario: {model: voter, generations: 5}\nfull: {scenario: {size: 40}}")
+    (tmp_path / "tiny.yaml").write_text("scenario: {model: life, generations: 5}\nfull: {scenario: {size: 40}}")
 
     def after(edits, *config):
         for name, (old, new) in edits.items():
@@ -171,7 +171,7 @@ def test_an_edit_to_gridkin_redraws_and_keeps_every_run(tmp_path):
         return modified(tmp_path / "results/tiny/runs", "*.nc"), (tmp_path / "results/tiny/figure.png").read_bytes()
 
     after({}, "full=true")
-    assert "support_mean" in pd.read_csv(tmp_path / "results/tiny/runs.csv")
+    assert "density_mean" in pd.read_csv(tmp_path / "results/tiny/runs.csv")
     runs, figure = after(
         {"__init__.py": (gridkin.__version__, "9.9.9"), "history/simulation.py": ("Running a", "To run a")}
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from gridkin.models.dynamics import Stepper
 from gridkin.models.games.dynamics import GameDynamics as Games
+from gridkin.models.games.own.dynamics import OwnDynamics as Own
 from gridkin.models.games.scores import population_of, scores_of_all
 from gridkin.models.life.dynamics import LifeDynamics as Life
 
@@ -48,6 +49,8 @@ BY_KEYS = {
         lambda s: {"payoff": (*s.payoff[:2], *(tuple(3 * p for p in row) for row in s.payoff[2:]))},
     ),
     "the other score": (Games, lambda s: {"score": other(s.score, "sum", "mean")}),
+    "ten times the mobility": (Own, lambda s: {"own_exchange": 10 * s.own_exchange}),
+    "a tenth of the mobility": (Own, lambda s: {"own_exchange": s.own_exchange / 10}),
     "a cell counts itself as a neighbour": (Life, lambda s: counting_itself(s)),
     "birth and survival swapped": (Life, lambda s: {"rule": "B23/S3"}),
     "no death by crowding": (Life, lambda s: {"rule": "B3/S2345678"}),
@@ -143,7 +146,7 @@ def apply(monkeypatch, name):
 
         def rebuilt(dynamics):
             scenario = dynamics.scenario.model_copy(update=changes(dynamics.scenario))
-            return model(scenario, dynamics.codes, scenario.structure())
+            return type(dynamics)(scenario, dynamics.codes, scenario.structure())
 
         def altered(method):
             return lambda self, *given: method(rebuilt(self), *given)
@@ -152,7 +155,7 @@ def apply(monkeypatch, name):
         monkeypatch.setattr(model, "is_deterministic", altered(model.is_deterministic))
     elif name == OWN_SCORE_LEFT_OUT:
         monkeypatch.setattr(
-            Games, "stepper", lambda self, state, _: PlainStepper(self, state, partial(best_neighbour, self.game))
+            Games, "stepper", lambda self, frame, _: PlainStepper(self, frame.state, partial(best_neighbour, self.game))
         )
     else:
         flags = [name == movement for movement in MOVEMENTS]
@@ -161,4 +164,4 @@ def apply(monkeypatch, name):
         def step(scenario, cells, generation):
             return _life(cells, hash((scenario.seed, generation)) % 2**32, *flags)
 
-        monkeypatch.setattr(Life, "stepper", lambda self, state, _: PlainStepper(self, state, step))
+        monkeypatch.setattr(Life, "stepper", lambda self, frame, _: PlainStepper(self, frame.state, step))

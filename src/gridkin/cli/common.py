@@ -21,6 +21,23 @@ Settings = Annotated[
 ]
 
 
+def _trust(files: list[Path] | None) -> list[Path] | None:
+    for file in files or ():
+        from gridkin.scenario.rule_files import read_rule
+
+        read_rule(file).trust()
+    return files
+
+
+# Giving it is all that it takes, so a command need not look at its value.
+Rules = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--rule", metavar="FILE", callback=_trust, help="Trust this rule, so that its runs can be recomputed."
+    ),
+]
+
+
 def read_settings(settings: list[str] | None) -> dict[str, Any]:
     from gridkin.scenario.yamlfile import parse_value
 

@@ -48,9 +48,13 @@ def launch(
     hosts: Sequence[str] = (),
     base_path: str = "",
     address: str = _LOOPBACK,
+    rules: Sequence[Path] = (),
 ) -> None:
     """Serve the runs under `folder` until Ctrl-C. With `run`, the link leads to its replay."""
     from streamlit.web.cli import main as streamlit
+
+    from gridkin.models import definition_of
+    from gridkin.scenario.rule_files import read_rule
 
     if folder.exists() and not folder.is_dir():
         raise Refusal(f"{folder}: not a folder; to open one cube, use `gridkin replay`")
@@ -60,6 +64,9 @@ def launch(
         root = folder.resolve() if run.is_relative_to(folder.resolve()) else run.parent
         name = run.relative_to(root).as_posix()
         arguments = [str(root), f"--page=replay?{urlencode({'run': name}, errors='replace')}"]
+    for rule in rules:
+        definition_of(read_rule(rule))  # a mistake is reported here, and not in a browser
+        arguments.append(f"--rule={rule.absolute()}")
     names = list(map(_hostname, hosts))
     options = [f"--server.address={address}", f"--server.port={_free_port(address, port)}"]
     options += [f"--server.baseUrlPath={base_path.strip('/')}"]
@@ -82,12 +89,23 @@ def dashboard(
     ] = None,
     base_path: Annotated[str, typer.Option(metavar="PATH", help="A prefix that a proxy leaves in each address.")] = "",
     listen: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")] = _LOOPBACK,
+    rule: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Trust this rule, and offer it in the lab. Repeatable.")
+    ] = None,
 ) -> None:
     """Browse figures and runs, replay them, and experiment in the lab. Only the link that it prints lets you in."""
     if folder is not None and folder != Path("results") and not folder.exists():
         raise Refusal(f"{folder}: no such folder")
     hosts = allow_host or []
-    launch(folder or Path("results"), port, token=not no_token, hosts=hosts, base_path=base_path, address=listen)
+    launch(
+        folder or Path("results"),
+        port,
+        token=not no_token,
+        hosts=hosts,
+        base_path=base_path,
+        address=listen,
+        rules=rule or [],
+    )
 
 
 COMMANDS = (dashboard,)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gridkin.cli.common import CubePath, Force, Threads, progress_bar
+from gridkin.cli.common import CubePath, Force, Rules, Threads, progress_bar
 from gridkin.core.errors import Refusal
 from gridkin.core.threads import cores
 
@@ -19,15 +19,18 @@ Scale = Annotated[int | None, typer.Option(help="Pixels along a cell's side. By 
 
 def export(
     cube: CubePath,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=".rle, .cells, .csv, .npy or .png")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help=".rle, .cells, .csv, .npy, .png or .py")
+    ],
     generation: Annotated[int | None, typer.Option(help="Recorded or not. By default, the last.")] = None,
     colouring: Colouring = None,
     pick: Pick = None,
     scale: Scale = None,
     force: Force = False,
+    rule: Rules = None,
     threads: Threads = None,
 ) -> None:
-    """Write one generation as a pattern, a table of state codes or an image."""
+    """Write one generation as a pattern, a table of state codes or an image; or write the cube's own rule."""
     from gridkin.history.cube import Cube
     from gridkin.plots.stills import export_generation
 
@@ -35,7 +38,8 @@ def export(
         generation = opened.last if generation is None else generation
         options: dict[str, Any] = {"generation": generation, "colouring": colouring, "pick": pick, "scale": scale}
         caveats = export_generation(opened, output, **options, force=force, threads=cores(threads), progress=progress)
-    typer.echo(f"{output}: {opened.model.structure.extent}, generation {generation}")
+    about = f"{opened.model.structure.extent}, generation {generation}"
+    typer.echo(f"{output}: {f'the rule of {cube}' if output.suffix.lower() == '.py' else about}")
     for caveat in caveats:
         typer.echo(f"gridkin: note: {caveat}", err=True)
 
@@ -57,6 +61,7 @@ def replay(
     pick: Pick = None,
     scale: Scale = None,
     force: Force = False,
+    rule: Rules = None,
     threads: Threads = None,
 ) -> None:
     """Write a run as a movie or as one offline page. With no -o, open it in the dashboard."""
@@ -71,7 +76,7 @@ def replay(
         if given or beside:
             raise Refusal("-o: these options shape a movie, so name its file; the dashboard has its own controls")
         Cube(cube).close()  # a file that is no cube is refused here, and not in a browser
-        launch(folder=cube.parent, run=cube)
+        launch(folder=cube.parent, run=cube, rules=rule or [])
         return
 
     from gridkin.plots.movies import export_movie, opened_beside

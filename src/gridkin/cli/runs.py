@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gridkin.cli.common import CubePath, Force, Settings, Threads, progress_bar, read_settings
+from gridkin.cli.common import CubePath, Force, Rules, Settings, Threads, progress_bar, read_settings
 from gridkin.core.errors import quoted
 from gridkin.core.threads import Progress, cores
 
@@ -38,6 +38,7 @@ def run(
         str | None, typer.Option(metavar="ID", help="A run of a study, whose results folder is given as the scenario.")
     ] = None,
     force: Force = False,
+    rule: Rules = None,
     threads: Threads = None,
 ) -> None:
     """Simulate a scenario into a cube. Ctrl-C leaves RUN.partial.nc, which `extend` continues."""
@@ -57,6 +58,7 @@ def summarize(
         int | None, typer.Option(metavar="N", help="Measure every Nth generation, recorded or not.")
     ] = None,
     force: Force = False,
+    rule: Rules = None,
     threads: Threads = None,
 ) -> None:
     """Measure populations, clusters and genomes, and find how the run ends."""
@@ -91,9 +93,11 @@ def info(cube: CubePath) -> None:
         planned = f", of {scenario.generations} planned" if opened.last < scenario.generations else ""
         versions = (quoted(opened.attrs.get(f"{part}_version")).strip("'") for part in ("gridkin", "format", "rules"))
         shape = f"{len(model.network.edges):,} links" if model.network else scenario.boundary
-        kinds = enumerate(model.codes.kinds)
+        kinds, about = enumerate(model.codes.kinds), model.title
+        if source := model.definition.source:
+            about = f"a rule that is {'' if source.is_trusted else 'not '}trusted here, with the digest {source.digest}"
         facts = {
-            "model": f"{scenario.model} ({model.title})",
+            "model": f"{scenario.model} ({about})",
             "network" if model.network else "lattice": f"{model.structure.extent}, {shape}",
             "generations": f"0 to {opened.last}{planned}",
             "frames": f"{len(opened.generations):,} of {recipe.dtype}, in {cube.stat().st_size:,} bytes",
@@ -106,7 +110,7 @@ def info(cube: CubePath) -> None:
     typer.echo(to_yaml(scenario.dump()), nl=False)
 
 
-def verify(cube: CubePath, threads: Threads = None) -> None:
+def verify(cube: CubePath, rule: Rules = None, threads: Threads = None) -> None:
     """Recompute a cube from what is in it. Exits with 1, and names the first generation and cell, if they differ."""
     from gridkin.history.cube import Cube
     from gridkin.history.verification import verify_cube
@@ -124,6 +128,7 @@ def extend(
     fork_at: Annotated[int | None, typer.Option(help="Go on from this generation, and not from the last.")] = None,
     settings: Settings = None,
     force: Force = False,
+    rule: Rules = None,
     threads: Threads = None,
 ) -> None:
     """Continue a run, or fork it with changed parameters."""

@@ -17,10 +17,16 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def _part(function: Function, forceinline: bool) -> Function:
+def also_in_python(compiled: Any, function: Function) -> Function:
+    """Kernels call `compiled`, and Python calls `function`. So the engine can run uncompiled, for a debugger."""
+    compiled.__class__ = type(type(compiled).__name__, (type(compiled),), {"__call__": staticmethod(function)})
+    return cast(Function, compiled)
+
+
+def _part(function: Function, **given: Any) -> Function:
     """A part of a kernel may not allocate, which spares it the counting of references to arrays."""
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(_nrt=False, forceinline=forceinline, **options)(function))
+    options = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return also_in_python(numba.njit(**options | given)(function), function)
 
 
 def inline(function: Function) -> Function:
@@ -31,3 +37,8 @@ def inline(function: Function) -> Function:
 def subroutine(function: Function) -> Function:
     """Compile a part of a kernel as a function of its own, so that its loop has the registers to itself."""
     return _part(function, forceinline=False)
+
+
+def checked(function: Function) -> Function:
+    """Like `inline`, for a user's code. It may allocate, and has Python's errors for indices and division."""
+    return _part(function, forceinline=True, _nrt=True, boundscheck=True, error_model="python")

@@ -1,6 +1,6 @@
 """Cells and their neighbours. A cell is (y, x), with y downwards."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,15 @@ State = NDArray[np.unsignedinteger[Any]]  # a lattice of state codes, (height, w
 Live = NDArray[np.bool_]  # a pattern of live and dead cells
 Counts = NDArray[np.int64]
 Cell = tuple[int, int]
+Numbers = NDArray[np.float64]  # (height, width, number): what each site carries besides its state code
+
+
+class Frame(NamedTuple):
+    """All that a generation hands to the next."""
+
+    state: State
+    numbers: Numbers | None = None  # None if the model's players carry none
+
 
 # The steps to a cell's neighbours in reading order, by their number.
 STEPS: dict[int, tuple[Cell, ...]] = {

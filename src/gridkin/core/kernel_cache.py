@@ -32,8 +32,8 @@ def _digest(content: bytes) -> str:
 
 @cache
 def _source_digest(folder: Path) -> str:
-    """A digest of all that a kernel in this folder may call: the folder itself, and this one."""
-    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    """A digest of all that a kernel in this folder may call: all that is under the folder, and this one."""
+    sources = sorted({*folder.rglob("*.py"), *Path(__file__).parent.glob("*.py")})
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     return _digest(b"".join(source.read_bytes() for source in sources) + repr(versions).encode())
 

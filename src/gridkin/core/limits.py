@@ -10,6 +10,8 @@ NODES = 2**23
 EDGES = 2**25
 NODE_NAME = 64  # characters
 STRATEGIES = 16
+NUMBERS = 64  # that each site of a user's rule carries
+ALL_NUMBERS = 2**28  # in one frame
 GENERATIONS = 10**9
 FRAMES = 10**7
 CUBE_BYTES = 2**40  # before compression
@@ -18,6 +20,7 @@ RUNS = 10**6  # of one study
 
 # Files that are read
 YAML_BYTES = 2**18
+RULE_CHARACTERS = 2**15
 YAML_VALUES = 200_000  # after aliases are expanded
 PATTERN_BYTES = 2**30
 PLAINTEXT_LINES = 2**20  # of plaintext or Life 1.05, whose blocks may lie side by side

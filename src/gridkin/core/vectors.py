@@ -11,10 +11,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from gridkin.core.compiled import also_in_python
 
 BITS = 256
 _I8, _I32, _I64, _I128 = (ir.IntType(width) for width in (8, 32, 64, 128))
@@ -60,7 +62,8 @@ def _instruction(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], A
             2: lambda _, a, b: typed(a, b),
             3: lambda _, a, b, c: typed(a, b, c),
         }
-        return intrinsic(by_arity[emit.__code__.co_argcount - 1])
+        instruction = intrinsic(by_arity[emit.__code__.co_argcount - 1])
+        return also_in_python(instruction, njit(lambda *values: instruction(*values)))
 
     return decorate
 

@@ -15,6 +15,7 @@ from gridkin.core.errors import Refusal
 from gridkin.dashboard.folder import checked_upload_name
 from gridkin.dashboard.lab_board import Board, cube_of
 from gridkin.dashboard.lab_form import NETWORK_FORMS, TABLE_FORMS, form_of
+from gridkin.dashboard.lab_models import model_named, titles
 from gridkin.dashboard.lattice_images import colours_of
 from gridkin.dashboard.player import Player
 from gridkin.dashboard.plotly_panels import Json
@@ -22,7 +23,6 @@ from gridkin.dashboard.scene import Coordinate, Query, Scene, Side, cells_at
 from gridkin.dashboard.shown_run import ShownRun, Unfinished
 from gridkin.history.control import control_of
 from gridkin.history.cube import Cube
-from gridkin.models import definitions
 
 
 class Stroke(BaseModel):
@@ -68,7 +68,7 @@ def _edits_replaced(before: Board, after: Board) -> str | None:
 class Lab(Player):
     def __init__(self, board: Board | None = None, past: Cube | None = None) -> None:
         """`past` is the saved run that the board was taken from."""
-        self.board = board or Board.of_experiment(next(iter(definitions())))
+        self.board = board or Board.of_experiment(model_named(next(iter(titles()))))
         self.revision, self._lock, self._last_stroke = 0, threading.Lock(), -1
         self._earlier: deque[Board] = deque(maxlen=limits.UNDO_STEPS)
         self._other_models: dict[str, Board] = {}  # each model keeps its board
@@ -152,9 +152,9 @@ class Lab(Player):
                     return board.with_network(name, change.upload.content, NETWORK_FORMS.get(change.upload.form, {}))
                 return board.with_file(name, change.upload.content, TABLE_FORMS.get(change.upload.form, {}))
             case "experiment":
-                return Board.of_experiment(model, str(change.value))
+                return Board.of_experiment(board.model.definition, str(change.value))
             case "model" if change.value != model:
-                return self._other_models.get(str(change.value)) or Board.of_experiment(str(change.value))
+                return self._other_models.get(str(change.value)) or Board.of_experiment(model_named(str(change.value)))
             case "reset":
                 return board.reset()
             case "reseed":

@@ -20,10 +20,9 @@ from gridkin.dashboard.lab_form import fields_of, with_option
 from gridkin.dashboard.plotly_panels import Json
 from gridkin.dashboard.shown_run import check_size
 from gridkin.history.cube import Cube
-from gridkin.history.recipe import Edit, GivenStart, Recipe
+from gridkin.history.recipe import Edit, Recipe
 from gridkin.history.recording import record_to_file
-from gridkin.models import definition_of
-from gridkin.models.model import Experiment, Model
+from gridkin.models.model import Definition, Experiment, Model
 from gridkin.scenario.resolving import resolve
 
 _ROOM = 10  # an uploaded pattern gets room for at least this many generations
@@ -48,10 +47,14 @@ def cube_of(recipe: Recipe, generation: int) -> bytes:
 
 
 def _resolve(
-    keys: Mapping[str, Any], file: StartFile | None = None, network: Network | None = None, **length: int
+    definition: Definition,
+    keys: Mapping[str, Any],
+    file: StartFile | None = None,
+    network: Network | None = None,
+    **length: int,
 ) -> Recipe:
     """`network` is what `network.file` held. With none, `file` is that file. No other file is ever read."""
-    keys, key = with_keys(keys, _ENDLESS | length), "initial.file"
+    keys, key = with_keys(keys, _ENDLESS | length | {"model": definition}), "initial.file"
     if network is None and value_at(keys, "network.file") is not None:
         key = "network.file"
     if (name := value_at(keys, key)) is None:
@@ -109,11 +112,11 @@ class Board:
     typed: tuple[str, ...] = ()  # the keys that the user has set since
 
     @classmethod
-    def of_experiment(cls, model: str, name: str | None = None) -> Self:
+    def of_experiment(cls, definition: Definition, name: str | None = None) -> Self:
         """By default, the model's first."""
-        for experiment in definition_of(model).experiments:
+        for experiment in definition.experiments:
             if name in (None, experiment.name):
-                return cls(_resolve({"model": model, **experiment.keys}), experiment=experiment)
+                return cls(_resolve(definition, experiment.keys), experiment=experiment)
         raise Refusal(f"experiment: {quoted(name)} is not known")
 
     @classmethod
@@ -123,7 +126,7 @@ class Board:
         cube.check_rules()
         recipe, file, generation = cube.recipe.with_length(**_ENDLESS), None, min(max(generation, 0), cube.last)
         if recipe.start is not None:
-            recipe = replace(recipe, start=GivenStart(recipe.start.lattice))  # it is no longer an open plane
+            recipe = replace(recipe, start=recipe.start._replace(open_plane=False))  # it is no longer an open plane
             file = StartFile(cube_of(replace(recipe, edits=()), 0), is_whole_start=True)
         source = (
             f"Taken from generation {generation:,} of {title}, whose history it follows until you change something."
@@ -172,7 +175,10 @@ class Board:
         return board._restarted(keys, keep_painting=True)
 
     def _restarted(self, keys: Json, *, keep_painting: bool) -> Self:
-        recipe, painted = _resolve(keys, self.file, self.model.given_network), _painted_in(self.recipe, 0)
+        recipe, painted = (
+            _resolve(self.model.definition, keys, self.file, self.model.given_network),
+            _painted_in(self.recipe, 0),
+        )
         if keep_painting and painted and (cells := _carried_over(painted, self.recipe.model, recipe.model)):
             recipe = _with_edit(recipe, 0, cells, {})
         return replace(self, recipe=recipe, generation=0, last=0)
@@ -191,7 +197,9 @@ class Board:
             raise Refusal(f"{name}: {self.model.title} runs only on a lattice")
         keys = self.model.presentation.with_option("network.kind", "ring")  # this drops what only a lattice has
         keys["network"] = {"file": name, **form}
-        return type(self)(_resolve(keys, StartFile(content)), source=f"On the network of {name}.")
+        return type(self)(
+            _resolve(self.model.definition, keys, StartFile(content)), source=f"On the network of {name}."
+        )
 
     def with_file(self, name: str, content: bytes, form: Mapping[str, str]) -> Self:
         """The file sets the rule and the boundary, unless the user has. A pattern keeps the board's size if it fits.
@@ -202,12 +210,16 @@ class Board:
         keys = {key: value for key, value in self.model.scenario.dump().items() if key not in left_to_file}
         keys["initial"], file, size = {"file": name, **form}, StartFile(content), self.recipe.scenario.size
         if self.model.network:
-            return type(self)(_resolve(keys, file, self.model.given_network), source=f"Started from {name}.", file=file)
+            return type(self)(
+                _resolve(self.model.definition, keys, file, self.model.given_network),
+                source=f"Started from {name}.",
+                file=file,
+            )
         if form.get("table") == "cells":  # a list of cells has no size of its own
             keys["size"] = size
-        trial = _resolve(keys, file, generations=_ROOM)
+        trial = _resolve(self.model.definition, keys, file, generations=_ROOM)
         own = trial.scenario.size
         size = (max(size[0], own[0]), max(size[1], own[1])) if trial.open_plane else own
         typed = tuple(key for key in self.typed if key != "size" and not key.startswith("initial."))
-        recipe = _resolve(trial.scenario.dump() | {"size": size}, file)
+        recipe = _resolve(self.model.definition, trial.scenario.dump() | {"size": size}, file)
         return type(self)(recipe, source=f"Started from {name}.", file=file, typed=typed)

@@ -8,8 +8,8 @@ from typing import Any
 from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming, quoted
 from gridkin.core.keys import value_at
+from gridkin.dashboard.lab_models import titles
 from gridkin.dashboard.plotly_panels import Json
-from gridkin.models import definitions
 from gridkin.models.keys import Scenario
 from gridkin.models.model import Model
 from gridkin.scenario.yamlfile import parse_value, to_yaml
@@ -122,7 +122,7 @@ def form_of(model: Model) -> Json:
         "model": model.scenario.model,
         "values": values,
         "layout": {
-            "models": [(name, definition.title) for name, definition in definitions().items()],
+            "models": list((titles() | {model.scenario.model: model.title}).items()),
             "experiments": [experiment.name for experiment in model.definition.experiments],
             "matrix": matrix,
             "featured": featured,

@@ -58,8 +58,8 @@ def name_of_cell(model: Model, cell: Cell) -> str:
 
 def explanation_of(timeline: Timeline, generation: int, cell: Cell, colouring: str | None, progress: Progress) -> Json:
     before = timeline.frame(generation - 1, progress) if generation else None
-    state, model = timeline.frame(generation, progress), timeline.recipe.model_at(max(generation - 1, 0))
-    explanation = model.presentation.explain(before, state, generation, cell)
+    frame, model = timeline.frame(generation, progress), timeline.recipe.model_at(max(generation - 1, 0))
+    explanation = model.presentation.explain(before, frame, generation, cell)
     colours = colours_of(model, [field.code for field in explanation.diagram.values()], colouring)
     return {
         "name": name_of_cell(model, cell),

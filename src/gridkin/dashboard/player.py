@@ -90,7 +90,7 @@ class Player:
             return None
         model = scene.model(place.side)
         text = (
-            f"{lattice_images.name_of_cell(model, cell)}: {model.presentation.describe(scene.state(place.side), cell)}"
+            f"{lattice_images.name_of_cell(model, cell)}: {model.presentation.describe(scene.frame(place.side), cell)}"
         )
         return {"place": place, "text": text}
 

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, Field
 
 from gridkin.core.drawings import drawing_of
-from gridkin.core.geometry import Cell, State, census
+from gridkin.core.geometry import Cell, Frame, State, census
 from gridkin.core.threads import Progress
 from gridkin.dashboard.shown_run import ShownRun, time_limit
 from gridkin.models.model import Model
@@ -93,8 +93,11 @@ class Scene:
         """With the parameters that make the next generation."""
         return self.sides[side].run.recipe.model_at(self.generation_of(side))
 
-    def state(self, side: int) -> State:
+    def frame(self, side: int) -> Frame:
         return self.sides[side].run.timeline.frame(self.generation_of(side), self.progress)
+
+    def state(self, side: int) -> State:
+        return self.frame(side).state
 
     def cell_at(self, place: Place | None) -> Cell | None:
         """None unless a site is there."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gridkin.core import limits
 from gridkin.core.errors import blaming
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame
 from gridkin.core.pictures import Picture
 from gridkin.core.threads import Progress
 from gridkin.history.cube import Cube
@@ -74,14 +74,14 @@ class Sample(NamedTuple):
     cells_by_cluster_size: list[NDArray[np.float64]]  # for each kind: its shares in clusters of 1, 2-3, 4-7 ... cells
 
 
-def _sample(model: Model, state: State) -> Sample:
-    values, shares, by_size = model.measures.measure(state), {}, []
+def _sample(model: Model, frame: Frame) -> Sample:
+    values, shares, by_size = model.measures.measure(frame), {}, []
     if (counts := values.pop("genome_count", None)) is not None:
         commonest = np.argsort(-counts, kind="stable")[:_GENOMES]
         codes = values.pop("genome_code")[commonest].tolist()
         shares = dict(zip(codes, (counts[commonest] / counts.sum()).tolist(), strict=True))
-    for sizes in model.measures.cluster_sizes(state):
-        cells = np.bincount(np.frexp(sizes)[1] - 1, sizes, state.size.bit_length())
+    for sizes in model.measures.cluster_sizes(frame.state):
+        cells = np.bincount(np.frexp(sizes)[1] - 1, sizes, frame.state.size.bit_length())
         by_size.append(cells / (cells.sum() or np.nan))
     return Sample(values, shares, by_size)
 
@@ -126,7 +126,7 @@ class ShownRun:
         """By generation, in order: every one in a short run, and evenly spaced ones in a long run."""
         codes, cube, last = self.recipe.model.codes, self.timeline.cube, self.timeline.last_stored
         if cube is None:
-            stored = {0: codes.tally(None, self.timeline.frame(0))[: len(codes.kinds)]}
+            stored = {0: codes.tally(None, self.timeline.state(0))[: len(codes.kinds)]}
         else:
             rows = cube.tallies(0, last + 1, stride := _population_stride(last))[:, : len(codes.kinds)]
             stored = dict(zip(range(0, last + 1, stride), rows, strict=True)) | {last: cube.populations_at(last)}
@@ -175,8 +175,8 @@ class ShownRun:
             if samples and time.monotonic() > deadline:
                 return False
             try:
-                state = self.timeline.frame(generation, progress)
+                frame = self.timeline.frame(generation, progress)
             except Unfinished:
                 return False
-            samples[generation] = _sample(self.recipe.model_at(generation), state)
+            samples[generation] = _sample(self.recipe.model_at(generation), frame)
         return True

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from gridkin.core import limits
-from gridkin.core.errors import Refusal, quoted
-from gridkin.core.geometry import Counts, State
+from gridkin.core.errors import Refusal, blaming, quoted
+from gridkin.core.geometry import Counts, Frame, Numbers
 from gridkin.history.layout import Layout, Variable
 from gridkin.history.recipe import Edit, GivenStart, Recipe
 from gridkin.history.simulation import Segment
@@ -37,12 +37,20 @@ def cube_layout(recipe: Recipe) -> Layout:
         layout.axis("x", "column", np.arange(recipe.scenario.size[1], dtype=np.int32))
     sites, shape = zip(*_site_axes(recipe.model).items(), strict=True)
     layout.add("state", ("generation", *sites), recipe.dtype, "state code", comment=recipe.model.codes.description)
+    if names := recipe.model.codes.numbers:
+        layout.axis("number", "name of a number that each site carries", names)
+        layout.add("numbers", ("generation", *sites, "number"), "f8", "numbers that each site carries")
     layout.add("step", ("step",), "i8", "generation, recorded or not")
     add_tallies(layout, recipe.model, "step")
     if recipe.start is not None:
         about = {"long_name": "state code that initial.file gave", "units": "1"}
         start = recipe.start.lattice.astype(recipe.dtype).reshape(shape)
         layout.variables["start"] = Variable(sites, recipe.dtype, about, start)
+        if (numbers := recipe.start.numbers) is not None:
+            about = {"long_name": "numbers that initial.file gave", "units": "1"}
+            layout.variables["start_numbers"] = Variable(
+                (*sites, "number"), numbers.dtype, about, numbers.reshape(*shape, -1)
+            )
     return layout
 
 
@@ -100,11 +108,21 @@ class Cube(Stored):
             raise self._damaged(f"{name} does not hold whole numbers")
         return values
 
+    def _numbers(self, name: str, rows: int | slice) -> Numbers | None:
+        if not (count := len(self.model.codes.numbers)):
+            return None
+        if (self._source.shape(name) or ())[isinstance(rows, int) :] != (*self._frame_shape, count):
+            raise self._damaged(f"{name} does not hold the numbers of its rule")
+        if (values := self._source.read(name, rows)).dtype.kind != "f":
+            raise self._damaged(f"{name} does not hold numbers")
+        return values.astype(float, copy=False).reshape(*self.scenario.shape, count)
+
     def _read_start(self) -> GivenStart | None:
         if self._source.shape("start") != self._frame_shape:
             return None
         lattice = self._whole_numbers("start", slice(None)).astype(np.uint32).reshape(self.scenario.shape)
-        return GivenStart(lattice, open_plane=str(self.attrs.get("open_plane")) == "1")
+        numbers = self._numbers("start_numbers", slice(None)) if self._source.shape("start_numbers") else None
+        return GivenStart(lattice, str(self.attrs.get("open_plane")) == "1", numbers)
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -124,35 +142,40 @@ class Cube(Stored):
 
     @property
     def has_our_rules(self) -> bool:
-        ours = self.model.definition.rules_version
-        return ours is not None and str(self.attrs.get("rules_version")) == str(ours)
+        """Whether it can be recomputed."""
+        try:
+            self.check_rules()
+        except Refusal:
+            return False
+        return True
 
     def check_rules(self) -> None:
-        """Refuse to recompute what other rules made."""
+        """Refuse to recompute what other rules made, or a rule that is not trusted."""
         made, ours = self.attrs.get("rules_version"), self.model.definition.rules_version
         if ours is None:
-            remedy = "name the folder that holds it in GRIDKIN_MODELS, or upgrade gridkin"
-            problem = f"its model {quoted(self.scenario.model)} is not installed here, so it cannot be recomputed"
-            raise Refusal(f"{self.name}: {problem}; {remedy}")
-        if not self.has_our_rules:
+            problem = f"its model {quoted(self.scenario.model)} is not known here, so it cannot be recomputed"
+            raise Refusal(f"{self.name}: {problem}; use the gridkin and the Python that made it")
+        if str(made) != str(ours):
             remedy = "a rule has been fixed since" if isinstance(made, int) and made < ours else "upgrade gridkin"
             versions = f"version {quoted(made)} of the {self.scenario.model} rules, and this gridkin has version {ours}"
             raise Refusal(f"{self.name}: it was made by {versions}, so it cannot be recomputed; {remedy}")
+        if source := self.model.definition.source:
+            with blaming(self.name):
+                source.check_trust()
 
-    def stored_frame(self, index: int) -> State:
-        """A recorded lattice exactly as it is stored, even if it holds nonsense."""
-        frame: State = self._whole_numbers("state", index).reshape(self.scenario.shape)
-        return frame
+    def stored_frame(self, index: int) -> Frame:
+        """A recorded frame exactly as it is stored, even if it holds nonsense."""
+        return Frame(self._whole_numbers("state", index).reshape(self.scenario.shape), self._numbers("numbers", index))
 
-    def frame(self, index: int) -> State:
-        """The lattice of `generations[index]`."""
-        frame, recipe = self.stored_frame(index), self.recipe
+    def frame(self, index: int) -> Frame:
+        """That of `generations[index]`."""
+        (state, numbers), recipe = self.stored_frame(index), self.recipe
         largest = min(self.model.codes.last, np.iinfo(recipe.dtype).max)
-        if frame.max() > largest or (frame.dtype.kind == "i" and frame.min() < 0):
+        if state.max() > largest or (state.dtype.kind == "i" and state.min() < 0):
             raise self._damaged(f"generation {self.generations[index]} holds a state code that its run cannot reach")
-        return frame.astype(recipe.dtype, copy=False)
+        return Frame(state.astype(recipe.dtype, copy=False), numbers)
 
-    def last_frame(self) -> State:
+    def last_frame(self) -> Frame:
         return self.frame(len(self.generations) - 1)
 
     def check_generation(self, generation: int) -> None:

@@ -41,16 +41,16 @@ def plan_extension(
     recipe = replace(cube.recipe, edits=tuple(edits)).with_length(generations=to)
 
     def beginning() -> tuple[Iterable[Segment], Simulation]:
-        state = Timeline(cube, budget=0, threads=threads).frame(fork)
+        at_fork = Timeline(cube, budget=0, threads=threads).frame(fork)
 
         def past() -> Iterator[Segment]:
             for segment in cube.segments(fork):
-                frame = state if segment.generation == fork else segment.frame
+                frame = at_fork if segment.generation == fork else segment.frame
                 if frame is not None and recipe.records(segment.generation):
-                    yield segment._replace(frame=frame.astype(recipe.dtype, copy=False))
+                    yield segment._replace(frame=frame._replace(state=frame.state.astype(recipe.dtype, copy=False)))
                 else:
                     yield segment._replace(frame=None)
 
-        return past(), Simulation(recipe, fork, state, threads)
+        return past(), Simulation(recipe, fork, at_fork, threads)
 
     return recipe, beginning

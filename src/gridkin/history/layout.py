@@ -1,5 +1,6 @@
 """A dataset that is written as it grows, to memory or to a file."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +20,7 @@ class Variable(NamedTuple):
 
     @property
     def holds_frames(self) -> bool:
-        return self.dims[1:] in (("y", "x"), ("node",))
+        return self.dims[1:2] in (("y",), ("node",))
 
 
 @dataclass
@@ -44,7 +45,7 @@ class MemorySink:
     """Like `netcdf.FileSink`, but it keeps what it is given."""
 
     def __init__(self, layout: Layout, frames: int = 0) -> None:
-        self.layout, self._frame_count, self._filled = layout, frames, 0
+        self.layout, self._frame_count, self._filled = layout, frames, Counter[str]()
         self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in layout.variables}
 
     def append(self, name: str, rows: ArrayLike) -> None:
@@ -57,8 +58,8 @@ class MemorySink:
         if not self._parts[name]:
             shape = self._frame_count, *self.layout.row_shape(name)
             self._parts[name].append(np.empty(shape, self.layout.variables[name].dtype))
-        self._parts[name][0][self._filled] = packed
-        self._filled += 1
+        self._parts[name][0][self._filled[name]] = packed
+        self._filled[name] += 1
 
     def values(self) -> dict[str, NDArray[Any]]:
         parts = {

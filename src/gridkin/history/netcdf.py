@@ -66,7 +66,7 @@ def _define_variable(file: Any, layout: Layout, name: str) -> None:
             "shuffle": not variable.holds_frames,
             "chunks": chunks,
         }
-    elif values.ndim == 2:
+    elif values.ndim >= 2:
         options |= {"compression": "gzip", "compression_opts": 1, "shuffle": name == "edges"}
     elif dtype.kind == "U":  # CF wants labels as characters; xarray reads them back as an index of strings
         letters = np.char.encode(values)
@@ -299,7 +299,7 @@ def content_of(path: Path) -> str | None:
 
 def _holds_packed_frames(dataset: h5py.Dataset) -> bool:
     """False for a cube that another program has saved again in its own way."""
-    one_frame = dataset.ndim > 1 and dataset.chunks == (1, *dataset.shape[1:]) and dataset.dtype.kind == "u"
+    one_frame = dataset.ndim > 1 and dataset.chunks == (1, *dataset.shape[1:]) and dataset.dtype.kind in "uf"
     return one_frame and dataset.compression == "gzip" and not dataset.shuffle and not dataset.fletcher32
 
 

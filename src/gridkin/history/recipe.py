@@ -12,7 +12,7 @@ from pydantic import Field, JsonValue
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
-from gridkin.core.geometry import State
+from gridkin.core.geometry import Frame, Numbers, State
 from gridkin.core.keys import Section, fold
 from gridkin.core.numbers import Natural
 from gridkin.models.keys import Scenario
@@ -26,6 +26,7 @@ class GivenStart(NamedTuple):
 
     lattice: State  # generation 0, before any edit
     open_plane: bool = False  # the size was chosen so that the edges cannot matter within `generations`
+    numbers: Numbers | None = None  # if a cube gave them too
 
 
 class Edit(Section):
@@ -50,6 +51,7 @@ def frame_count(scenario: Scenario) -> int:
 def history_bytes(model: Model, cell_bytes: int) -> int:
     """The size of a run's cube before compression."""
     scenario, columns = model.scenario, 1 + len(model.codes.kinds) + len(model.codes.transitions)
+    cell_bytes += 8 * len(model.codes.numbers)
     return frame_count(scenario) * scenario.cells * cell_bytes + 8 * columns * (scenario.generations + 1)
 
 
@@ -140,17 +142,19 @@ class Recipe:
         """Generation 0 before any edit, as a new array."""
         return self.model.dynamics.start() if self.start is None else self.start.lattice.copy()
 
-    def first_state(self) -> State:
-        return self.edit(0, self.start_lattice())
+    def first_frame(self) -> Frame:
+        if self.start is not None and self.start.numbers is not None:
+            return self.edit(0, Frame(self.start_lattice(), self.start.numbers))
+        return self.edit(0, self.model.dynamics.first_frame(self.start_lattice()))
 
-    def edit(self, generation: int, state: State) -> State:
-        """`state` in the run's type, with this generation's cells drawn on it. It may be the same array."""
-        state = state.astype(self.dtype, copy=False)
+    def edit(self, generation: int, frame: Frame) -> Frame:
+        """`frame` in the run's type, with this generation's cells drawn on it. It may have the same arrays."""
+        state = frame.state.astype(self.dtype, copy=False)
         for edit in self.edits:
             if edit.generation == generation:
                 for y, x, code in edit.cells:
                     state[y, x] = code
-        return state
+        return frame._replace(state=state)
 
     @cached_property
     def largest_code(self) -> int:
@@ -168,7 +172,7 @@ class Recipe:
 
     @property
     def frame_bytes(self) -> int:
-        return self.scenario.cells * self.dtype.itemsize
+        return self.scenario.cells * (self.dtype.itemsize + 8 * len(self.model.codes.numbers))
 
     @property
     def nbytes(self) -> int:

@@ -35,7 +35,7 @@ def _segments(recipe: Recipe, beginning: Beginning | None, threads: int, signals
     past, simulation = beginning() if beginning else begin(recipe, threads)
     for segment in chain(past, simulation.segments()):
         if signals and segment.frame is None and segment.generation == simulation.generation:
-            segment = segment._replace(frame=simulation.state())
+            segment = segment._replace(frame=simulation.frame())
         stop = bool(signals) and segment.frame is not None
         yield segment
         if stop:
@@ -46,15 +46,18 @@ def _write_segments(recipe: Recipe, segments: Iterator[Segment], sink: Sink, thr
     """Returns the last generation that was written."""
 
     def pack(segment: Segment) -> tuple[int, Any, Any]:
-        return segment.generation, segment.tallies, None if segment.frame is None else sink.pack(segment.frame)
+        parts = {} if segment.frame is None else segment.frame._asdict()
+        packed = {name: sink.pack(part) for name, part in parts.items() if part is not None}
+        return segment.generation, segment.tallies, packed
 
     generation, kinds = 0, len(recipe.model.codes.kinds)
     for generation, tallies, packed in over_frames(pack, segments, recipe.scenario.cells, threads):
         sink.append("step", np.arange(generation + 1 - len(tallies), generation + 1))
         append_tallies(sink, tallies, kinds)
-        if packed is not None:
+        if packed:
             sink.append("generation", [generation])
-            sink.append_frame("state", packed)
+        for name, part in packed.items():
+            sink.append_frame(name, part)
         progress(generation, recipe.scenario.generations)
     return generation
 

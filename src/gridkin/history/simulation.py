@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame, State
 from gridkin.history.recipe import Recipe
 
 _SECONDS_A_BLOCK = 0.1  # between chances to show progress, or to stop
@@ -24,7 +24,7 @@ class Segment(NamedTuple):
 
     generation: int
     tallies: Counts  # a row for each of its generations: see `Codes.tally`
-    frame: State | None  # the lattice at its end, if that is recorded
+    frame: Frame | None  # the lattice at its end, if that is recorded
 
 
 def _period_of(tallies: Counts) -> int | None:
@@ -38,15 +38,15 @@ def _period_of(tallies: Counts) -> int | None:
 
 
 class Simulation:
-    """A run in progress, from its start or from the `state` that it has in some `generation`."""
+    """A run in progress, from its start or from the `frame` that it has in some `generation`."""
 
-    def __init__(self, recipe: Recipe, generation: int = 0, state: State | None = None, threads: int = 1) -> None:
+    def __init__(self, recipe: Recipe, generation: int = 0, frame: Frame | None = None, threads: int = 1) -> None:
         self.recipe, self.generation, self._threads = recipe, generation, threads
-        self._load(recipe.first_state() if state is None else state)
+        self._load(recipe.first_frame() if frame is None else frame)
 
-    def _load(self, state: State) -> None:
+    def _load(self, frame: Frame) -> None:
         self._model = model = self.recipe.model_at(self.generation)
-        self._stepper = model.dynamics.stepper(state, self._threads)
+        self._stepper = model.dynamics.stepper(frame, self._threads)
         updates_a_block = model.dynamics.speed(self.recipe.largest_code) * _SECONDS_A_BLOCK
         self._block = min(max(1, int(updates_a_block / model.scenario.cells)), _LONGEST_BLOCK)
         self._loaded_at = self.generation
@@ -56,6 +56,9 @@ class Simulation:
 
     def state(self) -> State:
         return self._stepper.state().astype(self.recipe.dtype, copy=False)
+
+    def frame(self) -> Frame:
+        return Frame(self.state(), self._stepper.numbers())
 
     def blocks(self, until: int) -> Iterator[Counts]:
         """Advance to generation `until`, yielding the tallies a moment's work at a time."""
@@ -81,15 +84,15 @@ class Simulation:
         while self.generation < scenario.generations:
             frame_at = min((self.generation // scenario.record_every + 1) * scenario.record_every, scenario.generations)
             for tallies in self.blocks(frame_at):
-                yield Segment(self.generation, tallies, self.state() if self.generation == frame_at else None)
+                yield Segment(self.generation, tallies, self.frame() if self.generation == frame_at else None)
 
     def _step_to_edit(self) -> Counts:
         before = self.state()
         self._stepper.advance(self.generation, 1)
         self.generation += 1
-        state = self.recipe.edit(self.generation, self.state())
-        self._load(state)
-        return self._model.codes.tally(before, state)[None]
+        frame = self.recipe.edit(self.generation, self.frame())
+        self._load(frame)
+        return self._model.codes.tally(before, frame.state)[None]
 
     def _step(self, count: int) -> Counts:
         tallies, needed = self._stepper.advance(self.generation, count), 2 * _LONGEST_PERIOD
@@ -113,7 +116,7 @@ class Simulation:
 
     def _tallies_until_return(self, state: State, period: int) -> Counts | None:
         """It tries a few periods of the tallies: a blinker's population has period 1, and the blinker 2."""
-        trial, tallies = self._model.dynamics.stepper(state, self._threads), []
+        trial, tallies = self._model.dynamics.stepper(Frame(state), self._threads), []
         for turn in range(4):
             tallies.append(trial.advance(self.generation + turn * period, period))
             if np.array_equal(trial.state(), state):
@@ -131,5 +134,5 @@ class Simulation:
 
 def begin(recipe: Recipe, threads: int = 1) -> tuple[list[Segment], Simulation]:
     """The history up to generation 0, and the simulation that goes on from it."""
-    state = recipe.first_state()
-    return [Segment(0, recipe.model.codes.tally(None, state)[None], state)], Simulation(recipe, 0, state, threads)
+    frame = recipe.first_frame()
+    return [Segment(0, recipe.model.codes.tally(None, frame.state)[None], frame)], Simulation(recipe, 0, frame, threads)

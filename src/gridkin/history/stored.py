@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from gridkin import __version__
 from gridkin.core.errors import Refusal, quoted
-from gridkin.core.geometry import Counts
+from gridkin.core.geometry import Counts, Frame
 from gridkin.history.layout import Layout, MemorySink, MemorySource
 from gridkin.history.netcdf import FileSink, FileSource
 from gridkin.history.recipe import Recipe
-from gridkin.models import NotInstalled, parse_model
+from gridkin.models import NotInstalled, definition_of, parse_model
 from gridkin.models.missing import missing_model
 from gridkin.models.model import Model
+from gridkin.models.trust import RuleSource
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -44,6 +45,8 @@ def layout_with_provenance(recipe: Recipe, content: str) -> Layout:
         "model": recipe.scenario.model,
         "rules_version": recipe.model.definition.rules_version,
     }
+    if source := recipe.model.definition.source:
+        attrs |= {"rule_source": source.text, "rule_digest": source.digest}
     edits = json.dumps([edit.dump() for edit in recipe.edits], separators=(",", ":"))
     return Layout(attrs, {"scenario": json.dumps(recipe.scenario.dump()), "edits": edits})
 
@@ -64,8 +67,8 @@ def append_tallies(sink: Sink, tallies: Counts, kinds: int) -> None:
 
 def _source_of_dataset(dataset: "xr.Dataset") -> Source:
     if "generation" in dataset.coords and "generation" not in dataset.dims and "state" in dataset:  # one was selected
-        frame = dataset["state"].expand_dims("generation")
-        return MemorySource({**dataset.variables, "state": frame, "generation": frame["generation"]}, dataset.attrs)
+        frame = {name: dataset[name].expand_dims("generation") for name in Frame._fields if name in dataset}
+        return MemorySource({**dataset.variables, **frame, "generation": frame["state"]["generation"]}, dataset.attrs)
     return MemorySource(dataset.variables, dataset.attrs)
 
 
@@ -108,11 +111,24 @@ class Stored:
             return []
         return list(as_text(self._source.read(axis)).tolist())
 
+    def _read_rule(self, name: str) -> dict[str, RuleSource]:
+        """The key `model`, if the file holds a rule that this Python can read. Its code is not run."""
+        if "rule_source" not in self.attrs:
+            return {}
+        source = RuleSource(str(name), str(self.attrs["rule_source"]))
+        if not source.name.isprintable() or source.digest != self.attrs.get("rule_digest"):
+            raise Refusal("the name or the text of its rule is not what it was")
+        try:
+            definition_of(source)
+        except Refusal:
+            raise NotInstalled(f"model: the rule {quoted(name)} cannot be read") from None
+        return {"model": source}
+
     def _read_model(self) -> Model:
         """Raises ValueError or LookupError if the scenario is damaged."""
         keys, made_by = json.loads(self.attrs["scenario"]), str(self.attrs.get("gridkin_version"))
         try:
-            return parse_model(keys)
+            return parse_model(keys | self._read_rule(keys["model"]))
         except NotInstalled:
             if keys["model"] != self.attrs.get("model") or len(kinds := self.labels("kind")) < 2:
                 raise

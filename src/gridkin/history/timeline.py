@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame, State
 from gridkin.core.threads import Progress, quietly
 from gridkin.history.cube import Cube
 from gridkin.history.recipe import Recipe
@@ -26,7 +26,11 @@ def first_difference(old: Recipe, new: Recipe) -> int:
     """The first generation whose lattice may differ."""
     old_keys, new_keys = (r.scenario.model_copy(update={"generations": 0, "record_every": 1}) for r in (old, new))
     old_start, new_start = (() if r.start is None else r.start.lattice for r in (old, new))
-    if old_keys != new_keys or old.model.given_network is not new.model.given_network:
+    if (
+        old_keys != new_keys
+        or old.model.definition is not new.model.definition
+        or old.model.given_network is not new.model.given_network
+    ):
         return 0
     if not (old_start is new_start or np.array_equal(old_start, new_start)):
         return 0
@@ -52,8 +56,8 @@ class Timeline:
         room = min(256, max(1, budget // self.recipe.frame_bytes))
         self._spaced_room, self._latest_room = room // 2, room - room // 2
         self._spacing = 1 << int(_LEAST_SECONDS / self.recipe.seconds_to_compute(1)).bit_length()
-        self._spaced: dict[int, State] = {}
-        self._latest: OrderedDict[int, State] = OrderedDict()
+        self._spaced: dict[int, Frame] = {}
+        self._latest: OrderedDict[int, Frame] = OrderedDict()
         self._simulation: Simulation | None = None
         self._lock = threading.Lock()
 
@@ -62,26 +66,29 @@ class Timeline:
         other, end = type(self)(recipe, budget=self._budget), first_difference(self.recipe, recipe)
         if end > 0:
             other.cube, other.last_stored, other._spacing = self.cube, min(self.last_stored, end - 1), self._spacing
-            other._spaced = {g: state for g, state in self._spaced.copy().items() if g < end}
-            other._latest = OrderedDict((g, state) for g, state in dict.copy(self._latest).items() if g < end)
+            other._spaced = {g: frame for g, frame in self._spaced.copy().items() if g < end}
+            other._latest = OrderedDict((g, frame) for g, frame in dict.copy(self._latest).items() if g < end)
         return other
 
-    def frame(self, generation: int, progress: Progress = quietly) -> State:
+    def frame(self, generation: int, progress: Progress = quietly) -> Frame:
         """`progress` may raise to cancel; the work done so far is kept for the next call."""
         if self.cube and self._ends_with_cube:
             self.cube.check_generation(generation)
         with self._lock:
             nearest, load = self._nearest(generation)
-            state = load() if nearest == generation else self._compute(nearest, load, generation, progress)
-            self._keep_as_latest(generation, state)
-            return state
+            frame = load() if nearest == generation else self._compute(nearest, load, generation, progress)
+            self._keep_as_latest(generation, frame)
+            return frame
+
+    def state(self, generation: int, progress: Progress = quietly) -> State:
+        return self.frame(generation, progress).state
 
     def forget(self) -> None:
         """Give up the checkpoints."""
         with self._lock:
             self._spaced, self._latest, self._simulation = {}, OrderedDict(), None
 
-    def _nearest(self, generation: int) -> tuple[int, Callable[[], State]]:
+    def _nearest(self, generation: int) -> tuple[int, Callable[[], Frame]]:
         """The latest generation up to this one whose lattice is at hand, and how to get that lattice."""
         if generation in self._latest:
             return generation, lambda: self._latest[generation]
@@ -94,12 +101,12 @@ class Timeline:
                 return later, lambda: kept[later]
         return nearest, load
 
-    def _start(self) -> State:
+    def _start(self) -> Frame:
         if self.cube:  # a selection that lacks generation 0
             self.cube.check_rules()
-        return self.recipe.first_state()
+        return self.recipe.first_frame()
 
-    def _compute(self, nearest: int, load: Callable[[], State], generation: int, progress: Progress) -> State:
+    def _compute(self, nearest: int, load: Callable[[], Frame], generation: int, progress: Progress) -> Frame:
         if self.cube:
             self.cube.check_rules()
         simulation = self._simulation
@@ -112,12 +119,12 @@ class Timeline:
                 try:
                     progress(simulation.generation - first, generation - first)
                 except Exception:  # another caller may move the simulation before this one comes back
-                    self._keep_as_latest(simulation.generation, simulation.state())
+                    self._keep_as_latest(simulation.generation, simulation.frame())
                     raise
-            self._keep_as_latest(stop, state := simulation.state())
+            self._keep_as_latest(stop, frame := simulation.frame())
             if self._spaced_room and stop % self._spacing == 0:
-                self._spaced[stop] = state
-        return state
+                self._spaced[stop] = frame
+        return frame
 
     def _stops(self, first: int, generation: int) -> list[int]:
         """Where to keep a checkpoint on the way. Those 1, 2, 4 ... generations back make a walk backwards cheap."""
@@ -125,12 +132,12 @@ class Timeline:
         spaced = range(0)
         if self._spaced_room:
             self._spacing = max(self._spacing, power_of_two_spacing(generation + 1, self._spaced_room))
-            self._spaced = {g: state for g, state in self._spaced.items() if g % self._spacing == 0}
+            self._spaced = {g: frame for g, frame in self._spaced.items() if g % self._spacing == 0}
             spaced = range(first - first % self._spacing, generation, self._spacing)
         return [*sorted(stop for stop in {*back, *spaced} if stop > first), generation]
 
-    def _keep_as_latest(self, generation: int, state: State) -> None:
-        self._latest[generation] = state
+    def _keep_as_latest(self, generation: int, frame: Frame) -> None:
+        self._latest[generation] = frame
         self._latest.move_to_end(generation)
         while len(self._latest) > self._latest_room:
             self._latest.popitem(last=False)

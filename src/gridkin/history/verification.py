@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridkin.core.geometry import Cell, Counts, State
+from gridkin.core.geometry import Cell, Counts, Frame
 from gridkin.core.threads import Progress, over_frames, quietly
 from gridkin.history.cube import Cube
 from gridkin.history.simulation import Simulation
@@ -35,23 +35,30 @@ def _compare_tallies(cube: Cube, last: int, stored: Counts, made: Counts) -> Ver
     return Verification(f"generation {generation} differs: {counts}", generation)
 
 
-def _compare_frames(cube: Cube, generation: int, stored: State, made: State) -> Verification | None:
-    if np.array_equal(stored, made):
+def _compare_frames(cube: Cube, generation: int, stored: Frame, made: Frame) -> Verification | None:
+    if not np.array_equal(stored.state, made.state):
+        y, x = divmod(int(np.argmax(stored.state != made.state)), made.state.shape[1])
+        values = f"stored {stored.state[y, x]}, recomputed {made.state[y, x]}"
+    elif stored.numbers is None or made.numbers is None or np.array_equal(stored.numbers, made.numbers, equal_nan=True):
         return None
-    y, x = divmod(int(np.argmax(stored != made)), made.shape[1])
-    codes = f"stored {stored[y, x]}, recomputed {made[y, x]}"
+    else:
+        differs = ~np.isclose(stored.numbers, made.numbers, rtol=0, atol=0, equal_nan=True)
+        y, x, number = at = tuple(map(int, np.unravel_index(differs.argmax(), differs.shape)))
+        values = (
+            f"{cube.model.codes.numbers[number]} is stored as {stored.numbers[at]}, recomputed as {made.numbers[at]}"
+        )
     where = cube.model.network.name_of(x) if cube.model.network else f"cell (y={y}, x={x})"
-    return Verification(f"generation {generation} differs at {where}: {codes}", generation, (y, x))
+    return Verification(f"generation {generation} differs at {where}: {values}", generation, (y, x))
 
 
 def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -> Verification:
     cube.check_rules()
     recipe = cube.recipe
-    state = recipe.first_state()
-    simulation, miscount = Simulation(recipe, 0, state, threads), None
-    made = [recipe.model.codes.tally(None, state)[None]]  # the tallies that are yet to be compared
+    first = recipe.first_frame()
+    simulation, miscount = Simulation(recipe, 0, first, threads), None
+    made = [recipe.model.codes.tally(None, first.state)[None]]  # the tallies that are yet to be compared
 
-    def load(part: tuple[int, Counts, int | None]) -> tuple[int, Counts, State | None]:
+    def load(part: tuple[int, Counts, int | None]) -> tuple[int, Counts, Frame | None]:
         return part[0], part[1], None if part[2] is None else cube.stored_frame(part[2])
 
     for generation, stored, frame in over_frames(
@@ -65,7 +72,7 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
         made = []
         if frame is None:
             continue
-        wrong_cell = _compare_frames(cube, generation, frame, simulation.state())
+        wrong_cell = _compare_frames(cube, generation, frame, simulation.frame())
         if miscount is not None and wrong_cell is not None and miscount.generation != generation:
             return Verification(f"{miscount}; the next recorded {wrong_cell}", miscount.generation, wrong_cell.cell)
         if wrong_cell is not None or miscount is not None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame, State
 from gridkin.history.cube import BLOCK, Cube
 from gridkin.history.simulation import Simulation
 from gridkin.history.timeline import Timeline
@@ -34,7 +34,7 @@ def find_outcome(cube: Cube) -> Outcome:
         return fate_of(cube) or Outcome("unknown")
     if fate := fate_of(cube):
         return fate
-    final = cube.last_frame()
+    final = cube.last_frame().state
     return _fixation_in_lattice(cube, final) or _cycle(cube, final) or Outcome("none")
 
 
@@ -71,7 +71,7 @@ def _fixation_in_lattice(cube: Cube, final: State) -> Outcome | None:
     timeline = Timeline(cube)
 
     def is_fixed(generation: int) -> bool:
-        return measures.shows_fixation(timeline.frame(generation))
+        return measures.shows_fixation(timeline.state(generation))
 
     # Between edits, genomes can only be lost. So find the last stretch that begins with several.
     end = cube.last
@@ -91,7 +91,7 @@ def _period(cube: Cube, final: State, earliest: int) -> int | None:
     """
     last, recipe = cube.last, cube.recipe
     goal = cube.populations_at(last)
-    stepper = recipe.model_at(last).dynamics.stepper(final, 1)
+    stepper = recipe.model_at(last).dynamics.stepper(Frame(final), 1)
     ahead = stepper.advance(last, 4)
     longest = 0
     for first in range(earliest, last, BLOCK):
@@ -105,7 +105,7 @@ def _period(cube: Cube, final: State, earliest: int) -> int | None:
             break
     if not longest:
         return None
-    stepper = recipe.model_at(last).dynamics.stepper(final, 1)
+    stepper = recipe.model_at(last).dynamics.stepper(Frame(final), 1)
     for period in range(1, longest + 1):
         population: Counts = stepper.advance(last + period - 1, 1)[0, : len(goal)]
         if np.array_equal(population, goal) and np.array_equal(stepper.state(), final):
@@ -123,8 +123,8 @@ def _cycle(cube: Cube, final: State) -> Outcome | None:
     timeline, kinds = Timeline(cube), len(model.codes.kinds)
 
     def recurs(generation: int) -> bool:
-        state = timeline.frame(generation)
-        later = Simulation(cube.recipe, generation, state).advance(generation + period)
+        state = timeline.state(generation)
+        later = Simulation(cube.recipe, generation, Frame(state)).advance(generation + period)
         return model.dynamics.is_deterministic(state) and np.array_equal(later, state)
 
     for first in range(earliest, cube.last - period + 1, BLOCK):

@@ -34,12 +34,14 @@ def measure_run(cube: Cube, outcome: Outcome, burn_in: int) -> dict[str, Any]:
     for name in blocks[0]:
         mean = float(sum(block[name] for block in blocks) / (cube.last + 1 - first))
         row |= {name: results.pop(name), f"{name}_mean": mean}
-    clusters = find_clusters(model.codes.kinds_of(final), model.structure)
+    clusters = find_clusters(model.codes.kinds_of(final.state), model.structure)
     row |= results
     for name, kind in measures.largest_cluster_columns.items():
         row[name] = int(clusters.sizes[clusters.values == kind].max(initial=0))
     values = measures.measure(final) if measures.runs_table_columns else {}
     for name, measure in measures.runs_table_columns.items():
-        value = np.array(values[name], measure.dtype).item()
-        row[name] = (model.codes.name_of(value) if value else None) if measure.holds_codes else value
+        for column, value in zip(
+            measure.columns(name), np.ravel(np.array(values[name], measure.dtype)).tolist(), strict=True
+        ):
+            row[column] = (model.codes.name_of(value) if value else None) if measure.holds_codes else value
     return row

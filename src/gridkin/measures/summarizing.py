@@ -12,7 +12,7 @@ from gridkin.core import limits
 from gridkin.core.atomic import replacing
 from gridkin.core.clusters import Sizes
 from gridkin.core.errors import Refusal
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame
 from gridkin.core.structure import Lattice, Structure
 from gridkin.core.threads import Progress, over_frames, quietly
 from gridkin.history import netcdf
@@ -46,9 +46,9 @@ def size_distribution(sizes: Sizes) -> tuple[Counts, Counts]:
     return np.concatenate([present, large]), np.concatenate([small[present], counts])
 
 
-def measure_frame(model: Model, state: State, structure: Structure) -> dict[str, Any]:
+def measure_frame(model: Model, frame: Frame, structure: Structure) -> dict[str, Any]:
     """The rows that one lattice adds to each of a summary's variables."""
-    distributions = list(map(size_distribution, model.measures.cluster_sizes(state, structure)))
+    distributions = list(map(size_distribution, model.measures.cluster_sizes(frame.state, structure)))
     rows: dict[str, Any] = {
         "cluster_count": [[counts.sum() for _, counts in distributions]],
         "mean_cluster_size": [[s @ counts / counts.sum() if len(s) else np.nan for s, counts in distributions]],
@@ -57,7 +57,7 @@ def measure_frame(model: Model, state: State, structure: Structure) -> dict[str,
         "cluster_size": np.concatenate([sizes for sizes, _ in distributions]),
         "clusters_of_size": np.concatenate([counts for _, counts in distributions]),
     }
-    values = model.measures.measure(state)
+    values = model.measures.measure(frame)
     for name, measure in model.measures.variables.items():
         if measure.is_ragged:
             rows |= {name: values[name], f"{measure.axis}s": [len(values[name])]}
@@ -127,7 +127,7 @@ def _add_own_measures(layout: Layout, model: Model) -> None:
 
 def _generations_to_measure(
     cube: Cube, every: int | None, threads: int
-) -> Iterator[tuple[int, Counts, Callable[[], State]]]:
+) -> Iterator[tuple[int, Counts, Callable[[], Frame]]]:
     """Each generation to measure, its tallies, and a way to get its lattice that any thread may use."""
     if every is None:
         for generation, tallies, index in cube.segments_with_indices(cube.last):
@@ -136,13 +136,13 @@ def _generations_to_measure(
         return
     timeline, first = Timeline(cube, budget=0, threads=threads), int(cube.generations[0])
     for generation in chain(range(first + -first % every, cube.last, every), [cube.last]):
-        yield generation, cube.tallies(generation, generation + 1), timeline.frame(generation).view
+        yield generation, cube.tallies(generation, generation + 1), partial(Frame, *timeline.frame(generation))
 
 
 def _write_measures(cube: Cube, sink: Sink, options: Options, threads: int, progress: Progress) -> None:
     kinds, connectivity_changes = len(cube.model.codes.kinds), len(_connectivities(cube, options)) > 1
 
-    def measure(part: tuple[int, Counts, Callable[[], State]]) -> tuple[int, Counts, dict[str, Any]]:
+    def measure(part: tuple[int, Counts, Callable[[], Frame]]) -> tuple[int, Counts, dict[str, Any]]:
         generation, tallies, frame = part
         model = cube.recipe.model_at(generation)
         structure = model.structure

@@ -102,7 +102,7 @@ class Summary(Stored):
         for name in ("cluster_count", "mean_cluster_size", "largest_cluster"):
             headers[name] = [f"{name}_{kind}" for kind in measures.cluster_kinds]
         own = {name: measure for name, measure in measures.variables.items() if not measure.is_ragged}
-        headers |= {name: [f"{name}_{label}" for label in measure.labels] or [name] for name, measure in own.items()}
+        headers |= {name: measure.columns(name) for name, measure in own.items()}
         for first in range(0, len(self.generations), _ROWS // 16):
             block: Columns = {}
             for name in filter(self._source.shape, headers):

@@ -26,6 +26,7 @@ class Codes:
     kinds: tuple[str, ...]  # their names by code, beginning with `empty`
     counted_changes: tuple[tuple[int, int], ...] = ()  # the changes of kind that are counted too: (from, to)
     background: int = 0  # what a pattern file's dead cells stand for by default; its live cells are 1
+    numbers: tuple[str, ...] = ()  # the names of those that each site carries besides its code
 
     @property
     def last(self) -> int:

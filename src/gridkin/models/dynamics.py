@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridkin.core.geometry import Cell, Counts, Live, State
+from gridkin.core.geometry import Cell, Counts, Frame, Live, Numbers, State
 from gridkin.models.codes import Keys, ModelPart
 
 
@@ -19,6 +19,10 @@ class Stepper(ABC):
     @abstractmethod
     def state(self) -> State:
         """The lattice, as a new array."""
+
+    def numbers(self) -> Numbers | None:
+        """What its sites carry, as a new array."""
+        return None
 
     def is_frozen(self) -> bool:
         """Whether it is certain that, under the present rule, no draw can ever change a cell."""
@@ -43,9 +47,13 @@ class Dynamics(ModelPart[Keys], ABC):
         """Generation 0, when `initial.file` has state codes."""
         return given
 
+    def first_frame(self, state: State) -> Frame:
+        """Generation 0, with the numbers that its sites carry."""
+        return Frame(state)
+
     @abstractmethod
-    def stepper(self, state: State, threads: int) -> Stepper:
-        """A stepper that starts from a copy of `state`."""
+    def stepper(self, frame: Frame, threads: int) -> Stepper:
+        """A stepper that starts from a copy of `frame`."""
 
     def is_deterministic(self, state: State) -> bool:
         """Whether chance plays no part in anything that follows `state`."""

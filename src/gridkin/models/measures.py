@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridkin.core.clusters import Sizes, find_clusters
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame, State
 from gridkin.core.structure import Structure
 from gridkin.models.codes import Keys, ModelPart
 
@@ -26,7 +26,11 @@ class Measure(NamedTuple):
     labels: tuple[str, ...] | tuple[int, ...] = ()
     holds_codes: bool = False  # its numbers are state codes, which tables write by name
     plotted: bool = True  # whether the dashboard plots it over time, if it is not ragged
-    in_runs_table: bool = False  # whether its one number in the last generation is a column of a study's runs.csv
+    in_runs_table: bool = False  # whether its numbers in the last generation are columns of a study's runs.csv
+
+    def columns(self, name: str) -> list[str]:
+        """In a table, if it is not ragged."""
+        return [f"{name}_{label}" for label in self.labels] or [name]
 
     @property
     def is_ragged(self) -> bool:
@@ -62,7 +66,7 @@ class Measures(ModelPart[Keys]):
     def variables(self) -> dict[str, Measure]:
         return {}
 
-    def measure(self, state: State) -> dict[str, Any]:
+    def measure(self, frame: Frame) -> dict[str, Any]:
         """The value of each of `variables` for one lattice."""
         return {}
 

@@ -1,4 +1,7 @@
-"""A model that is not installed, as far as a stored file describes it. Its recorded frames open, but nothing runs."""
+"""A model that this gridkin lacks, or a rule that this Python cannot read, as far as a stored file describes it.
+
+Its recorded frames open, but nothing runs.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from gridkin.core.errors import Refusal
-from gridkin.core.geometry import State
+from gridkin.core.geometry import Frame
 from gridkin.models.codes import Codes
 from gridkin.models.dynamics import Dynamics
 from gridkin.models.keys import Scenario
@@ -43,12 +46,12 @@ class _StoredCodes(Codes):
 
 class _NoDynamics(Dynamics[Scenario]):
     def start(self) -> NoReturn:
-        raise Refusal(f"model: {self.scenario.model!r} is not installed here, so it cannot be run")
+        raise Refusal(f"model: {self.scenario.model!r} is not known here, so it cannot be run")
 
-    def stepper(self, state: State, threads: int) -> NoReturn:
+    def stepper(self, frame: Frame, threads: int) -> NoReturn:
         self.start()
 
 
 def missing_model(keys: Mapping[str, Any], kinds: list[str], transitions: list[str], largest_code: int) -> Definition:
     codes = _StoredCodes(tuple(kinds), stored_transitions=tuple(transitions), largest=largest_code)
-    return Definition(keys["model"], _StoredScenario, lambda _: codes, _NoDynamics, rules_version=None)
+    return Definition(keys["model"], keys["model"], _StoredScenario, lambda _: codes, _NoDynamics, rules_version=None)

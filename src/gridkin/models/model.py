@@ -11,6 +11,7 @@ from gridkin.models.dynamics import Dynamics
 from gridkin.models.keys import Scenario
 from gridkin.models.measures import Measures
 from gridkin.models.presentation import Presentation
+from gridkin.models.trust import RuleSource
 
 
 class Experiment(NamedTuple):
@@ -25,6 +26,7 @@ class Experiment(NamedTuple):
 class Definition:
     """What a model's package offers: its typed keys, and how to make each part from a scenario."""
 
+    name: str  # under a scenario's key `model`
     title: str
     keys: type[Scenario]
     codes: Callable[[Any], Codes]
@@ -33,9 +35,10 @@ class Definition:
     presentation: type[Presentation[Any]] = Presentation
     experiments: tuple[Experiment, ...] = (Experiment("Default start", "", {}),)  # the lab opens with the first
     rules_version: int | None = 1  # rises when a fix changes any history; None if its rules are not installed
+    source: RuleSource | None = None  # of a user's own rule
 
     def parse(self, keys: Mapping[str, Any], network: Network | None = None) -> "Model":
-        return Model(self, self.keys.parse(keys), network)
+        return Model(self, self.keys.parse(with_keys(keys, {"model": self.name})), network)
 
 
 class Model:

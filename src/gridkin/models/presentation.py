@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridkin.core.clusters import cluster_size_by_cell
-from gridkin.core.geometry import Cell, State
+from gridkin.core.geometry import Cell, Frame, Numbers, State
 from gridkin.core.keys import with_keys
 from gridkin.core.pictures import DISTINCT_COLOURS, Picture, ramp
 from gridkin.models.codes import Keys, ModelPart
@@ -28,6 +28,7 @@ class View(NamedTuple):
     state: State
     previous: State | None = None  # the generation before, given if the colouring asks for it and there is one
     picked: int | None = None  # a state code to pick out
+    numbers: Numbers | None = None
 
 
 class Colouring(NamedTuple):
@@ -115,13 +116,13 @@ class Presentation(ModelPart[Keys]):
         legend = {f"{2**power:,}": palette[1 + power] for power in range(0, doublings, -(-doublings // 6))}
         return Picture(np.frexp(sizes)[1].astype(np.uint8), palette, legend)
 
-    def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
-        """Why `cell` is what it is in `state`, which this model made from `before` as `generation`."""
-        return Explanation(self.describe(state, cell), [])
+    def explain(self, before: Frame | None, frame: Frame, generation: int, cell: Cell) -> Explanation:
+        """Why `cell` is what it is in `frame`, which this model made from `before` as `generation`."""
+        return Explanation(self.describe(frame, cell), [])
 
-    def describe(self, state: State, cell: Cell) -> str:
+    def describe(self, frame: Frame, cell: Cell) -> str:
         """What a cell is, in a few words. It must be quick, since it follows the pointer."""
-        return self.kinds[min(int(state[cell]), len(self.kinds) - 1)].label
+        return self.kinds[min(int(frame.state[cell]), len(self.kinds) - 1)].label
 
     def lab_layout(self) -> LabLayout:
         empty, *others = (Brush(kind.label, code) for code, kind in enumerate(self.kinds))

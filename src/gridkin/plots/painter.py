@@ -44,7 +44,8 @@ def read_colours(model: Model, colouring: str | None, pick: str | None = None) -
     if pick is not None and picking is None:
         raise Refusal(f"pick: the {model.scenario.model} model has no genomes to pick out")
     usual = next(iter(offered)) if pick is None else picking
-    name = usual if colouring is None else fold(colouring).replace("color", "colour")
+    name = usual if colouring is None else fold(colouring)
+    name = name if name in offered else str(name).replace("color", "colour")
     if name not in offered:
         raise Refusal(f"colouring: {quoted(colouring)} is not known; {suggestion(colouring, offered)}")
     if (name == picking) != (pick is not None):
@@ -57,9 +58,9 @@ def read_colours(model: Model, colouring: str | None, pick: str | None = None) -
 
 def paint(timeline: Timeline, generation: int, colours: Colours, progress: Progress = quietly) -> Picture:
     colouring = colours.colouring_of(timeline.recipe.model_at(generation))
-    previous = timeline.frame(generation - 1, progress) if colouring.needs_previous and generation else None
-    view = View(timeline.frame(generation, progress), previous, colours.picked)
-    return colouring.paint(view).on(timeline.recipe.model.structure)
+    previous = timeline.state(generation - 1, progress) if colouring.needs_previous and generation else None
+    state, numbers = timeline.frame(generation, progress)
+    return colouring.paint(View(state, previous, colours.picked, numbers)).on(timeline.recipe.model.structure)
 
 
 class Subject(NamedTuple):
@@ -92,7 +93,7 @@ class Subject(NamedTuple):
     def populations(self, generation: int, progress: Progress = quietly) -> list[tuple[str, int]]:
         """The label and the number of each living kind, on the whole lattice."""
         model = self.timeline.recipe.model
-        counts = model.codes.tally(None, self.timeline.frame(min(generation, self.last), progress))
+        counts = model.codes.tally(None, self.timeline.state(min(generation, self.last), progress))
         return [(kind.label, int(counts[code])) for code, kind in enumerate(model.presentation.kinds) if code]
 
 

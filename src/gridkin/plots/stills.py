@@ -1,15 +1,15 @@
-"""One generation as RLE, plaintext, CSV, `.npy` or PNG."""
+"""One generation as RLE, plaintext, CSV, `.npy` or PNG; and a cube's own rule as Python."""
 
 from pathlib import Path
 
 import numpy as np
 
 from gridkin.core import limits
-from gridkin.core.atomic import replacing
+from gridkin.core.atomic import replacing, write_text
 from gridkin.core.errors import Refusal
 from gridkin.core.threads import Progress, quietly
 from gridkin.history.cube import Cube
-from gridkin.history.outputs import check_output
+from gridkin.history.outputs import USE_FORCE, check_output
 from gridkin.history.timeline import Timeline
 from gridkin.models.model import Model
 from gridkin.plots.painter import choose_scale, paint, read_colours, write_png
@@ -18,6 +18,7 @@ from gridkin.scenario.formats import writing
 from gridkin.scenario.formats.arrays import looks_like_an_image
 from gridkin.scenario.formats.file_start import BoundedGrid
 from gridkin.scenario.formats.node_tables import as_node_table
+from gridkin.scenario.rule_files import read_rule
 
 
 def export_generation(
@@ -50,9 +51,12 @@ def export_generation(
     for name, value in (("colouring", colouring), ("pick", pick), ("scale", scale)):
         if value is not None:
             raise Refusal(f"{name}: this goes with .png, and not with {suffix}")
+    if suffix == ".py":
+        _export_rule(cube, path, force)
+        return []
     if (network := cube.model.network) and suffix not in (".npy", ".csv"):
         raise Refusal(f"{path}: {suffix} is for a lattice; a network's state goes into .csv, .npy or .png")
-    state, model = timeline.frame(generation, progress), cube.recipe.model_at(generation)
+    state, model = timeline.state(generation, progress), cube.recipe.model_at(generation)
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
             codes = state[0] if network else state
@@ -64,6 +68,7 @@ def export_generation(
             )
             return _caveats_of_codes(model)
         caveats = [f"{suffix} cannot hold {what}; .csv and .npy can" for what in model.codes.lost_in_pattern(state)]
+        caveats += _caveats_of_numbers(model)
         comments = [f"Generation {generation} of {model.title}, from gridkin", *caveats]
         grid = BoundedGrid("torus" if model.scenario.periodic else "plane", model.scenario.size)
         write = writing.as_rle if suffix == ".rle" else writing.as_plaintext
@@ -71,8 +76,20 @@ def export_generation(
         return caveats
 
 
+def _export_rule(cube: Cube, path: Path, force: bool) -> None:
+    if (source := cube.model.definition.source) is None:
+        raise Refusal(f"{cube.name}: its model is {cube.scenario.model}, and not a rule of someone's own")
+    if path.exists() and not force and read_rule(path).digest != source.digest:
+        raise Refusal(f"{path}: the output would replace another program; {USE_FORCE}")
+    write_text(path, source.text)
+
+
+def _caveats_of_numbers(model: Model) -> list[str]:
+    return ["the sites' numbers are left out; a cube as initial.file keeps them"] if model.codes.numbers else []
+
+
 def _caveats_of_codes(model: Model) -> list[str]:
-    return [
+    return _caveats_of_numbers(model) + [
         f"state codes do not say what they mean: start from this file with {key}: {value}"
         for key, value in model.codes.settings.items()
         if not np.array_equal(value, model.definition.keys.model_fields[key].default)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gridkin.core.errors import Refusal
 
-STILLS = (".rle", ".cells", ".csv", ".npy", ".png")
+STILLS = (".rle", ".cells", ".csv", ".npy", ".png", ".py")
 MOVIES = (".gif", ".mp4", ".html")
 
 

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal
+from gridkin.core.geometry import Numbers
 from gridkin.core.threads import cores
 from gridkin.history.cube import Cube
 from gridkin.history.timeline import Timeline
@@ -44,6 +46,16 @@ def read_start(path: Path, model: Model, most_cells: int) -> FileStart:
         return _read(path.resolve(), version, model.scenario.model, model.codes, initial.generation, form, most_cells)
 
 
+def numbers_in(path: Path, model: Model) -> Numbers | None:
+    """Those that a cube hands on to a run whose sites carry the same."""
+    if not model.codes.numbers or kind_of_file(path) != "cube":
+        return None
+    numbers = read_start(path, model, limits.CELLS).numbers
+    if numbers is not None and numbers.shape[:2] != model.scenario.shape:
+        raise Refusal("its sites carry numbers, so the run must have its size; to drop them, export it as .npy")
+    return numbers
+
+
 @lru_cache(maxsize=4)
 def _read(
     path: Path, version: object, model: str, codes: Codes, generation: int | None, form: Form, most_cells: int
@@ -64,10 +76,12 @@ def _read(
 def _read_cube(path: Path, model: str, codes: Codes, generation: int | None, most_cells: int) -> FileStart:
     with Cube(path) as cube:
         cube.model.structure.check_size(most_cells)
-        if cube.scenario.model != model:
+        is_own_rule = cube.model.definition.source is not None or model.lower().endswith(".py")
+        if cube.scenario.model != model and not (is_own_rule and cube.model.codes.kinds == codes.kinds):
             raise Refusal(f"it is a run of {cube.scenario.model}, whose state codes mean something else in {model}")
         for key, ours in codes.settings.items():
-            if (made := cube.model.codes.settings[key]) != ours:
+            if (made := cube.model.codes.settings.get(key, ours)) != ours:
                 raise Refusal(f"its state codes are for {key}: {made}, and the scenario has {ours}; make them agree")
         timeline = Timeline(cube, budget=0, threads=cores())
-        return FileStart.of_grid(timeline.frame(cube.last if generation is None else generation))
+        state, numbers = timeline.frame(cube.last if generation is None else generation)
+        return replace(FileStart.of_grid(state), numbers=numbers if cube.model.codes.numbers == codes.numbers else None)

@@ -33,7 +33,8 @@ def read_text(path: Path) -> str:
     with path.open("rb") as file:
         content = file.read(limits.YAML_BYTES + 1)
     if len(content) > limits.YAML_BYTES:
-        raise Refusal(f"larger than the limit of {limits.YAML_BYTES:,} bytes; give a large start as a file")
+        advice = "" if path.suffix == ".py" else "; give a large start as a file"
+        raise Refusal(f"larger than the limit of {limits.YAML_BYTES:,} bytes{advice}")
     try:
         return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeDecodeError:

@@ -13,6 +13,7 @@ from gridkin.core.spreadsheet import write_csv
 from gridkin.history.cube import Cube
 from gridkin.plots.chart_table import table_of
 from gridkin.plots.printing import draw
+from gridkin.studies.archive import trust_rules
 from gridkin.studies.batches import read_rows
 from gridkin.studies.default_figure import default_chart
 from gridkin.studies.ensemble import Ensemble
@@ -46,6 +47,7 @@ def ensemble_of(study: Study, folder: Path, rows_files: Iterable[Path]) -> tuple
 
 def analyse(folder: Path, name: str, plan_digest: str, rows_files: Iterable[Path]) -> None:
     study, left_out = load_study(folder / PLAN), ""
+    trust_rules(folder)
     runs, varied = ensemble_of(study, folder, rows_files)
     if study.module:
         analysis = analysis_named(study.module)

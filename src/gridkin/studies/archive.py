@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 from gridkin.core.atomic import replacing
 from gridkin.core.errors import Refusal
 from gridkin.core.keys import fold
+from gridkin.scenario.rule_files import names_a_rule, read_rule
 from gridkin.scenario.yamlfile import read_text, read_yaml, to_yaml
 from gridkin.studies.digests import digest_of_files
+from gridkin.studies.folders import PLAN
 
 
 class Archive(NamedTuple):
@@ -30,12 +32,12 @@ class Archive(NamedTuple):
 
 
 def _with_copies(value: Any, copies: Mapping[str, str], key: str = "") -> Any:
-    """A start file may be named in a scenario, a list of values or a case, but always under `file`."""
+    """A start file may be named in a scenario, a list of values or a case, but always under `file` or `model`."""
     if isinstance(value, Mapping):
         return {inner: _with_copies(item, copies, inner) for inner, item in value.items()}
     if isinstance(value, list):
         return [_with_copies(item, copies, key) for item in value]
-    return copies.get(value, value) if fold(key).rpartition(".")[2] == "file" else value
+    return copies.get(value, value) if fold(key).rpartition(".")[2] in ("file", "model") else value
 
 
 def _typed(value: Any) -> Any:
@@ -48,6 +50,14 @@ def _typed(value: Any) -> Any:
         if json.dumps(typed := json.loads(value)) == value and re.fullmatch(r"true|false|-?[\d.]+", value):
             return typed
     return value
+
+
+def trust_rules(folder: Path) -> None:
+    """For the jobs of a study that the user has started: the rules that its plan names may run."""
+    plan = (folder / PLAN).read_text(encoding="utf-8")
+    for path in folder.glob("starts/*/*"):
+        if names_a_rule(path.name) and f"starts/{digest_of_files(path)}/" in plan:
+            read_rule(path).trust()
 
 
 def archive_of(path: Path, keys: dict[str, Any], starts: Mapping[str, Path]) -> Archive:

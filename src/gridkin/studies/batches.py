@@ -20,6 +20,7 @@ from gridkin.measures.run_row import measure_run, scenario_columns
 from gridkin.measures.summarizing import summarize_to_file
 from gridkin.measures.summary_reading import Summary
 from gridkin.models.measures import MEASURES_VERSION
+from gridkin.studies.archive import trust_rules
 from gridkin.studies.digests import digest
 from gridkin.studies.folders import PLAN
 from gridkin.studies.identity import id_of
@@ -123,6 +124,7 @@ def simulate(folder: Path, batch: str, rows_file: Path, recompute: bool) -> None
     """Finish the runs of a batch, and write their rows. With `recompute`, nothing that is stored is used."""
     name, study, store = BatchName.parse(batch), load_study(folder / PLAN), Store(folder)
     keep_files = study.keep == "runs"
+    trust_rules(folder)
     worker = _Worker(store, keep_files=keep_files, recompute=recompute)
     rows, fingerprints = [], []
     note = store.new_journal()

@@ -10,7 +10,6 @@ from pathlib import Path
 from gridkin.core.atomic import write_text
 from gridkin.core.errors import Refusal
 from gridkin.history.cube import Cube
-from gridkin.models import own_model_folder
 from gridkin.studies.identity import id_of
 
 _INDEX = "runs/earlier.json"
@@ -37,7 +36,6 @@ def find_earlier_runs(folder: Path) -> dict[str, str]:
         if (name := path.relative_to(folder).as_posix()) not in index:
             with suppress(Refusal), Cube(path) as cube:  # a damaged one is computed again
                 is_whole = not cube.recipe.edits and cube.last == cube.scenario.generations
-                # A user's own model has been rewritten since 0.1.0, and nothing shows that its rules are the same.
-                if is_whole and cube.has_our_rules and own_model_folder(cube.scenario.model) is None:
+                if is_whole and cube.has_our_rules:
                     index[name] = id_of(cube.recipe)
     return index

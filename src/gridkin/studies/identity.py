@@ -7,19 +7,12 @@ default, which must keep the earlier behaviour. A test pins some ids.
 
 import hashlib
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from gridkin.core.structure import Network
 from gridkin.history.recipe import Recipe
-from gridkin.models import own_model_folder
-from gridkin.studies.digests import digest, digest_of_files
-
-
-@cache
-def _source_digest(model: str) -> str:
-    """Users do not raise `rules_version` at every edit, so their own model counts by its source."""
-    return digest_of_files(*sorted(folder.rglob("*.py"))) if (folder := own_model_folder(model)) else ""
+from gridkin.studies.digests import digest
 
 
 @lru_cache(maxsize=2)
@@ -32,7 +25,10 @@ def digest_without_seed(recipe: Recipe, resolved: Mapping[str, Any]) -> str:
     start = "" if recipe.start is None else hashlib.sha256(recipe.start.lattice.astype("<u4").tobytes()).hexdigest()
     left_out = {"seed", "generations", *recipe.scenario.later_keys_at_default()}
     scenario = {key: value for key, value in resolved.items() if key not in left_out}
-    rules = recipe.model.definition.rules_version, _source_digest(recipe.scenario.model)
+    definition = recipe.model.definition
+    rules = definition.rules_version, definition.source.digest if definition.source else ""
+    if recipe.start is not None and recipe.start.numbers is not None:
+        start += hashlib.sha256(recipe.start.numbers.astype("<f8").tobytes()).hexdigest()
     network = [_network_digest(given)] if (given := recipe.model.given_network) else []
     return digest(scenario, start, recipe.open_plane, rules, *network)
 

@@ -151,7 +151,8 @@ class _Grid:
         if taken := labels.keys() & {
             *levels,
             *(f"{name}_mean" for name in levels),
-            *measures.runs_table_columns,
+            *(column for name, measure in measures.runs_table_columns.items() for column in measure.columns(name)),
+            *(set(COLUMNS) - {"sweep", "model", "generations"}),
             *measures.largest_cluster_columns,
         }:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")

@@ -13,7 +13,7 @@ from gridkin.core.spreadsheet import write_csv
 from gridkin.history.netcdf import save_dataset
 from gridkin.studies.batches import read_rows
 from gridkin.studies.folders import PLAN, RUNS_TABLE, STUDY
-from gridkin.studies.statistics import interval_of_mean, limits_of_level
+from gridkin.studies.statistics import ANY_NUMBER, interval_of_mean, limits_of_level
 
 _SIZES = ["height", "width", "nodes"]  # a run on a network has the last, and one on a lattice the others
 _LAST_COLUMNS = ("run_id", "cube", "summary")
@@ -38,7 +38,7 @@ def table_of_runs(rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> tuple[pd
 
 def headlines(table: pd.DataFrame, varied: list[str]) -> list[str]:
     """The measures that have a mean over time. Each model's headline comes before its others."""
-    return [name.removesuffix("_mean") for name in table.columns if name.endswith("_mean") and name not in varied]
+    return [name for name in table.columns if f"{name}_mean" in table and f"{name}_mean" not in varied]
 
 
 def surviving(table: pd.DataFrame) -> "pd.Series[bool]":
@@ -52,6 +52,7 @@ def _means(table: pd.DataFrame, varied: list[str]) -> pd.DataFrame:
     levels = [f"{name}{suffix}" for name in headlines(table, varied) for suffix in ("", "_mean")]
     limits = {name: limits_of_level(table[name]) for name in levels}
     limits |= {name: (0, groups["cells"].max()) for name in table.columns if name.startswith("largest_cluster")}
+    limits |= {name: ANY_NUMBER for name in table.columns if name.startswith("mean_") and name not in varied}
     columns = {"replicates": groups.size(), "surviving": groups["surviving"].mean()}
     for name, (least, most) in limits.items():
         mean = groups[name].mean()

@@ -2,10 +2,11 @@
 
 keys, games, start_keys, network_keys    the scenarios, and each game's payoffs
 scores, update_rules, timings            with `core/structure.py`, the four parts that combine freely
-engine, world, tallies                   the general engine, which runs any such combination
+engine, world, player                    the general engine, which runs any such combination
 best; imitation, situations              two accelerators, which give the engine's histories
 dynamics                                 the start, and the choice of kernel
 measures, presentation, explanation, lab_options, experiments
+own/                                     a user's own rule, on the general engine
 """
 
 from gridkin.models.games import experiments
@@ -16,6 +17,7 @@ from gridkin.models.games.presentation import DilemmaPresentation, GamePresentat
 from gridkin.models.model import Definition
 
 DILEMMA = Definition(
+    "dilemma",
     "Rats and Lemmings",
     DilemmaScenario,
     lambda _: DILEMMA_CODES,
@@ -26,6 +28,7 @@ DILEMMA = Definition(
     rules_version=1,
 )
 GAME = Definition(
+    "game",
     "Matrix game",
     GameScenario,
     codes_of,
@@ -36,6 +39,7 @@ GAME = Definition(
     rules_version=1,
 )
 PUBLIC_GOODS = Definition(
+    "public_goods",
     "Public goods",
     PublicGoodsScenario,
     codes_of,

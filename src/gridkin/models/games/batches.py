@@ -1,61 +1,26 @@
 """One generation on an array of situations, under the synchronous or the random sequential timing.
 
-A draw does not depend on the state. So a batch of updates is planned ahead, in a loop that vectorises. `plans` has, in
-turn: their sites, their places, the links that they drew, their remaining random bits, and the neighbours.
-
-A site then copies that neighbour with a chance that is looked up. Or, with two strategies under `best` and
-`proportional`, it chooses among itself and all its neighbours. A mutation ends a batch.
+Updates are planned a batch at a time: see `plans.py`. A site copies the neighbour that it drew with a chance that is
+looked up. Or, with two strategies under `best` and `proportional`, it chooses among itself and all its neighbours. A
+mutation ends a batch.
 """
 
 import numpy as np
 
 from gridkin.core.compiled import inline, subroutine
 from gridkin.core.geometry import Counts
-from gridkin.core.links import Indices, Links, follow, links_at, place_of
-from gridkin.core.randomness import Bits, below, below_in_lanes, draw, stream, uniform
+from gridkin.core.links import Indices, Links, follow
+from gridkin.core.randomness import Bits, draw, stream, uniform
 from gridkin.core.vectors import prefetch
 from gridkin.models.games.clocks import MUTATION, UPDATE
 from gridkin.models.games.keys import EMPTY
+from gridkin.models.games.plans import AHEAD, CACHED, DICE, LINKS, OTHERS, PLACES, SITES, batch_size, plan
 from gridkin.models.games.situation_cells import Cells, convert, convert_in_interior
 from gridkin.models.games.situations import BIN_BITS, MOST_IN_SIGHT, Situations, Tables
 from gridkin.models.games.update_rules import BEST, Rule, chance_to_copy, games_of_pair, is_pairwise, mutant_of
 
-BATCH = 256
-PART = BATCH + 32  # parts that were 4096 bytes apart would be mistaken for each other by the processor
-SITES, PLACES, LINKS, DICE, OTHERS = (np.uint64(part * PART) for part in range(5))  # the parts of `plans`
-CACHED, AHEAD = 2**18, np.uint64(16)  # in a population of more sites, cells are fetched this many updates early
 _IS_FIRST = np.array([0.0, 1.0])  # by the lowest bit of a situation with two strategies
 _ONE = np.uint64(1)
-
-
-@inline
-def _plan(links: Links, degree: int, key: Bits, first: int, count: int, plans: Counts, sequential: bool) -> None:
-    """A synchronous batch lies within one row. If `degree` is 1, `_draw_links` does the rest."""
-    row, first_column = divmod(first, links.width)
-    if sequential and links.height == 1:  # a network, whose places are its nodes, takes less work
-        for at in range(np.uint64(count)):
-            node, plans[DICE + at] = below_in_lanes(draw(key, first + np.int64(at)), links.width)
-            plans[SITES + at] = plans[PLACES + at] = node
-        return
-    for index in range(count):
-        at, bits, y, x = np.uint64(index), draw(key, first + index), row, first_column + index
-        if sequential:
-            y, bits = below_in_lanes(bits, links.height)
-            x, bits = below_in_lanes(bits, links.width)
-        neighbour, plans[DICE + at] = below_in_lanes(bits, degree)
-        plans[SITES + at] = np.int64(np.uint32(y) * np.uint32(links.width)) + x
-        plans[PLACES + at] = place = place_of(links, y, x)
-        plans[LINKS + at] = np.int64(np.uint32(place) * np.uint32(degree)) + neighbour
-
-
-@subroutine
-def _draw_links(links: Links, count: int, plans: Counts) -> None:
-    """A site with no neighbour draws the link -1."""
-    for at in range(np.uint64(count)):
-        first, end = links_at(links, plans[PLACES + at])
-        neighbour, plans[DICE + at] = below(np.uint64(plans[DICE + at]), end - first)
-        plans[LINKS + at] = first + neighbour if end > first else -1
-        prefetch(links.offsets, first + neighbour)
 
 
 @inline
@@ -216,16 +181,10 @@ def run_batches(
     """Change `cells`, judging by `seen`: the same array if sequential, and else a copy."""
     situations, links, done = tables.situations, tables.situations.links, 0
     updates, mutations = stream(seed, generation, UPDATE), stream(seed, generation, MUTATION)
-    batch = BATCH // 2 if links.height == 1 else BATCH  # an update on a network takes more of the cache
     while done < links.height * links.width:
-        count = min(batch, links.height * links.width - done if sequential else links.width - done % links.width)
+        count = batch_size(links, done, sequential)
         count, mutant = _until_mutation(rule, mutations, len(situations.increments) - 1, done, count)
-        if sequential:  # each call with a constant flag is compiled to a loop of its own
-            _plan(links, tables.degree, updates, done, count, plans, True)
-        else:
-            _plan(links, tables.degree, updates, done, count, plans, False)
-        if tables.degree == 1:
-            _draw_links(links, count, plans)
+        plan(links, tables.degree, updates, done, count, plans, sequential)
         if not is_pairwise(rule):
             _copy_by_weight(tables, rule, seen, cells, plans, count, sequential)
         elif len(tables.odds):

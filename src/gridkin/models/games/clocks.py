@@ -22,7 +22,7 @@ from gridkin.core.randomness import below, draw, stream, uniform
 from gridkin.core.vectors import lowest_bit
 from gridkin.models.games.keys import PlayersScenario
 
-UPDATE, MUTATION, CLOCK = 1, 2, 3  # the purposes of the games' random streams
+UPDATE, MUTATION, CLOCK, MORE_DRAWS = 1, 2, 3, 4  # the purposes of the games' random streams
 _ONE = np.uint64(1)
 _LONGEST_STRETCH = 600.0  # exp(-600) is still far from the smallest float
 
@@ -55,7 +55,7 @@ def _list_neighbours(links: Links, site: int, sites: ActiveSites, count: int) ->
 def continuous_generation(may_change: Callable[..., bool], changes: Callable[..., bool]) -> Callable[..., None]:
     """The part of a kernel that makes one generation, for a *world* in any form.
 
-    `may_change(world, site)` looks at a site. `changes(world, site, bits, mutations, event)` updates it.
+    `may_change(world, site)` looks at a site. `changes(world, site, bits, event)` updates it.
     """
 
     @inline
@@ -73,7 +73,7 @@ def continuous_generation(may_change: Callable[..., bool], changes: Callable[...
     @inline
     def run(world: Any, links: Links, sites: ActiveSites, seed: int, generation: int) -> None:
         updates, clock = stream(seed, generation, UPDATE), stream(seed, generation, CLOCK)
-        mutations, count, event, time = stream(seed, generation, MUTATION), list_active(world, sites), 0, 0.0
+        count, event, time = list_active(world, sites), 0, 0.0
         while count:
             # A wait is -log(u) / count. While the count stays, multiplying the u's spares a logarithm for each event.
             product, floor, listed = 1.0, math.exp(-min((1 - time) * count, _LONGEST_STRETCH)), count
@@ -83,7 +83,7 @@ def continuous_generation(may_change: Callable[..., bool], changes: Callable[...
                     return
                 index, bits = below(draw(updates, event), count)
                 site = np.int64(sites.active[np.uint64(index)])
-                if changes(world, site, bits, mutations, event):
+                if changes(world, site, bits, event):
                     count = _list_neighbours(links, site, sites, count)
                 event += 1
                 if product <= floor:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from gridkin.core.errors import Refusal, quoted
-from gridkin.core.geometry import Cell, Live, State
+from gridkin.core.geometry import Cell, Frame, Live, State
 from gridkin.core.randomness import scatter, scatter_exactly
 from gridkin.core.structure import Lattice, Network
 from gridkin.models.codes import Codes, ModelPart
@@ -29,9 +29,10 @@ class StrategyCodes(Codes):
         return {"strategies": list(self.kinds[1:])}
 
 
-def codes_of(scenario: PlayersScenario) -> Codes:
+def codes_of(scenario: PlayersScenario, numbers: tuple[str, ...] = ()) -> Codes:
     names = scenario.strategies
-    return StrategyCodes(("empty", *names), background=1 + names.index("defector") if "defector" in names else 2)
+    background = 1 + names.index("defector") if "defector" in names else 2
+    return StrategyCodes(("empty", *names), background=background, numbers=numbers)
 
 
 class GamePart(ModelPart[PlayersScenario]):
@@ -55,6 +56,10 @@ class GameDynamics(GamePart, Dynamics[PlayersScenario]):
         for name in scenario.initial.nodes or ():
             if isinstance(structure, Network) and name not in structure.sites_by_name:
                 raise Refusal(f"initial.nodes: the network has no node {quoted(name)}")
+        self._check_weights()
+
+    def _check_weights(self) -> None:
+        scenario, structure = self.scenario, self.structure
         if scenario.update in PARAMETERS["selection"] and scenario.selection:
             lowest, _ = score_range(self.game.payoffs, structure.largest_degree)
             if scenario.selection * (1 - lowest) > 1 + 1e-12:
@@ -97,13 +102,14 @@ class GameDynamics(GamePart, Dynamics[PlayersScenario]):
     def _has_no_chance(self) -> bool:
         return self.scenario.update == "best" and self.scenario.timing == "synchronous" and not self.mutates
 
-    def stepper(self, state: State, threads: int) -> Stepper:
+    def stepper(self, frame: Frame, threads: int) -> Stepper:
         """The fastest of three kernels that all give one history."""
+        state = frame.state
         if self._has_no_chance and (plain := self.plain_matrix_game):
             return BestStepper(state, *plain, len(self.codes.counted_changes), threads)
         if tables := tables_of(self.game, has_empty_sites=not state.all()):
             return ImitationStepper(state, self.game, tables)
-        return GeneralStepper(state, self.game)
+        return GeneralStepper(frame, self.game)
 
     def is_deterministic(self, state: State) -> bool:
         return self._has_no_chance

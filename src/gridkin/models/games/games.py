@@ -23,9 +23,9 @@ from gridkin.models.games.start_keys import DilemmaInitial, Name, SharesInitial
 from gridkin.models.keys import Scenario
 
 PAYERS, PUNISHERS = ("cooperator", "moralist"), ("moralist", "immoralist")
-_USUAL_STRATEGIES = ("cooperator", "defector")
+USUAL_STRATEGIES = ("cooperator", "defector")
 _RESERVED_NAMES = ("empty", "all", "generation", "connectivity")  # tables have columns of these names
-_FIELD_DEFAULTS = {
+FIELD_DEFAULTS = {
     "size": (100, 100),
     "boundary": "periodic",
     "neighbourhood": "von_neumann",
@@ -79,7 +79,7 @@ class DilemmaScenario(MatrixScenario):
     """A run of the spatial Prisoner's Dilemma."""
 
     first_keys = ("payoff", "neighbourhood", "self_interaction", "update", "noise", "exponent", "timing", "empty")
-    strategies: ClassVar[tuple[str, ...]] = _USUAL_STRATEGIES
+    strategies: ClassVar[tuple[str, ...]] = USUAL_STRATEGIES
 
     payoff: Payoff = Payoff()
     """The payoff matrix. Scores are compared exactly."""
@@ -95,7 +95,7 @@ class DilemmaScenario(MatrixScenario):
         return [["payoff.R", "payoff.S"], ["payoff.T", "payoff.P"]]
 
 
-class _UsualScenario(PlayersScenario):
+class UsualScenario(PlayersScenario):
     """It has the defaults that most papers use, and `strategies`."""
 
     initial: SharesInitial = SharesInitial()
@@ -113,7 +113,7 @@ class _UsualScenario(PlayersScenario):
         return names
 
 
-def _with_defaults(scenario: type[Scenario], **defaults: Any) -> None:
+def with_defaults(scenario: type[Scenario], **defaults: Any) -> None:
     """Give inherited keys other defaults, and keep their types and their help."""
     for key, value in defaults.items():
         scenario.model_fields[key].default = value
@@ -140,17 +140,17 @@ def _by_strategy(given: Any, strategies: Sequence[str], key: str, what: str) -> 
 
 
 def _read_matrix(given: Any, info: ValidationInfo) -> Matrix:
-    strategies = info.data.get("strategies", _USUAL_STRATEGIES)
+    strategies = info.data.get("strategies", USUAL_STRATEGIES)
     rows = zip(strategies, _by_strategy(given, strategies, "", "rows"), strict=True)
     return tuple(tuple(map(exact, _by_strategy(row, strategies, f"row {own}: ", "numbers"))) for own, row in rows)
 
 
-class GameScenario(_UsualScenario, MatrixScenario):
+class GameScenario(UsualScenario, MatrixScenario):
     """A run of any game between two players."""
 
     first_keys = (*(PlayersScenario.model_fields.keys() - Scenario.model_fields), "strategies", "payoff")
 
-    strategies: tuple[Name, ...] = _USUAL_STRATEGIES
+    strategies: tuple[Name, ...] = USUAL_STRATEGIES
     """From 2 to 16 names. Their state codes are 1, 2 and so on."""
     payoff: Annotated[Any, BeforeValidator(_read_matrix), WithJsonSchema({"type": ["array", "object"]})]
     """A list of rows: what the row's strategy gets against the column's. One entry is `payoff.defector.cooperator`."""
@@ -166,7 +166,7 @@ class GameScenario(_UsualScenario, MatrixScenario):
         return matrix
 
 
-class PublicGoodsScenario(_UsualScenario):
+class PublicGoodsScenario(UsualScenario):
     """A run of the public goods game. Each player heads a group of itself and its neighbours."""
 
     first_keys = (*GameScenario.first_keys[:-1], "r", "fine", "punishment_cost")
@@ -216,5 +216,5 @@ class PublicGoodsScenario(_UsualScenario):
         return self
 
 
-_with_defaults(GameScenario, **_FIELD_DEFAULTS)
-_with_defaults(PublicGoodsScenario, **_FIELD_DEFAULTS, noise=0.5)
+with_defaults(GameScenario, **FIELD_DEFAULTS)
+with_defaults(PublicGoodsScenario, **FIELD_DEFAULTS, noise=0.5)

@@ -7,13 +7,14 @@ the tables, `situation_cells.py` the array, and `batches.py` and `clocks.py` the
 import numpy as np
 
 from gridkin.core.compiled import inline, kernel
-from gridkin.core.geometry import Counts, State
+from gridkin.core.geometry import Counts, Frame, State
 from gridkin.core.links import follow, links_at, links_of, place_of_site
 from gridkin.core.randomness import Bits, below
 from gridkin.models.dynamics import Stepper
-from gridkin.models.games.batches import PART, gains_enough, run_batches
+from gridkin.models.games.batches import gains_enough, run_batches
 from gridkin.models.games.clocks import ActiveSites, active_sites_of, continuous_generation
 from gridkin.models.games.engine import Game, GeneralStepper
+from gridkin.models.games.plans import PART
 from gridkin.models.games.situation_cells import Cells, convert, copy_cells, find_situations, write_tally
 from gridkin.models.games.situations import Tables
 from gridkin.models.games.update_rules import Rule
@@ -46,7 +47,7 @@ def _may_change(world: World, site: int) -> bool:
 
 
 @inline
-def _changes(world: World, site: int, bits: Bits, mutations: Bits, event: int) -> bool:
+def _changes(world: World, site: int, bits: Bits, event: int) -> bool:
     tables, rule, cells = world
     situations, code_bits = tables.situations, np.uint64(tables.situations.code_bits)
     place = place_of_site(situations.links, site)
@@ -102,4 +103,4 @@ class ImitationStepper(Stepper):
     def is_frozen(self) -> bool:
         state = self.state()  # the usual case needs no other kernel
         is_uniform = state.min() == state.max() and not self._game.rule.mutation
-        return is_uniform or GeneralStepper(state, self._game).is_frozen()
+        return is_uniform or GeneralStepper(Frame(state), self._game).is_frozen()

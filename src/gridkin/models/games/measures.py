@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.core.geometry import Counts, State, with_margin
+from gridkin.core.geometry import Counts, Frame, State, with_margin
 from gridkin.core.structure import Lattice
 from gridkin.models.games.dynamics import GamePart
 from gridkin.models.games.games import MatrixScenario
 from gridkin.models.games.keys import PlayersScenario
-from gridkin.models.games.scores import population_of, scores_of_all
+from gridkin.models.games.scores import Floats, population_of, scores_of_all
 from gridkin.models.measures import Measure, Measures
 
 
@@ -22,6 +22,12 @@ def _totals_from_pairs(state: State, players: Counts, scenario: MatrixScenario, 
         pairs += [np.count_nonzero(products == product) for product in (1 * 1, 1 * 2, 2 * 2)]
     among_own, mixed = (2 * pairs[::2] + scenario.self_interaction * players).tolist(), int(pairs[1])
     return [row[own] * among_own[own] + row[1 - own] * mixed for own, row in enumerate(scenario.matrix)]
+
+
+def means_by_player(totals: list[Any], players: Counts) -> list[float]:
+    """For each strategy, and then for all."""
+    groups = zip([*totals, sum(totals)], [*players.tolist(), int(players.sum())], strict=True)
+    return [float(total / count) if count else np.nan for total, count in groups]
 
 
 class GameMeasures(GamePart, Measures[PlayersScenario]):
@@ -59,19 +65,27 @@ class GameMeasures(GamePart, Measures[PlayersScenario]):
     def largest_cluster_columns(self) -> dict[str, int]:
         return {f"largest_cluster_{name}": code for code, name in enumerate(self.scenario.strategies, 1)}
 
+    def _by_player(self, description: str) -> Measure:
+        return Measure(description, axis="player", labels=(*self.codes.kinds[1:], "all"))
+
     @property
     def variables(self) -> dict[str, Measure]:
-        return {"mean_payoff": Measure("mean score", axis="player", labels=(*self.codes.kinds[1:], "all"))}
+        return {"mean_payoff": self._by_player("mean score")}
 
-    def measure(self, state: State) -> dict[str, Any]:
-        players = np.array([np.count_nonzero(state == code) for code in range(1, len(self.codes.kinds))])
+    def _players(self, state: State) -> Counts:
+        return np.array([np.count_nonzero(state == code) for code in range(1, len(self.codes.kinds))])
+
+    def _totals(self, state: State, values: Floats) -> list[float]:
+        """Of a value at each site, by strategy."""
+        return list(np.bincount(state.ravel(), values.ravel(), len(self.codes.kinds))[1:])
+
+    def measure(self, frame: Frame) -> dict[str, Any]:
+        state, players = frame.state, self._players(frame.state)
         if plain := self.plain_matrix_game:
-            totals = _totals_from_pairs(state, players, *plain)
-        else:
-            scores = scores_of_all(population_of(state, self.structure, len(players)), self.game.payoffs)
-            totals = list(np.bincount(state.ravel(), scores, 1 + len(players))[1:] / self.game.payoffs.unit)
-        groups = zip([*totals, sum(totals)], [*players.tolist(), int(players.sum())], strict=True)
-        return {"mean_payoff": [float(total / count) if count else np.nan for total, count in groups]}
+            return {"mean_payoff": means_by_player(_totals_from_pairs(state, players, *plain), players)}
+        scores = scores_of_all(population_of(state, self.structure, len(players)), self.game.payoffs)
+        totals = [total / self.game.payoffs.unit for total in self._totals(state, scores)]
+        return {"mean_payoff": means_by_player(totals, players)}
 
 
 class DilemmaMeasures(GameMeasures):

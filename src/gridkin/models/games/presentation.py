@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gridkin.core.geometry import Cell, State
+from gridkin.core.geometry import Cell, Frame, State
 from gridkin.core.keys import fold
 from gridkin.core.pictures import Picture, ramp
 from gridkin.core.structure import Network
@@ -14,7 +14,7 @@ from gridkin.models.games.explanation import Explainer
 from gridkin.models.games.games import MatrixScenario
 from gridkin.models.games.keys import EMPTY, PlayersScenario
 from gridkin.models.games.lab_options import hidden_keys, keys_with_option
-from gridkin.models.games.scores import population_of, score_range, scores_of_all
+from gridkin.models.games.scores import Floats, population_of, score_range, scores_of_all
 from gridkin.models.presentation import Colouring, Explanation, KindStyle, LabLayout, Matrix, Presentation, View
 
 GREY, YELLOW, RED, BLUE, GREEN = "#b8b8b8", "#f6d32d", "#d7301f", "#2456c4", "#2fa84f"
@@ -60,30 +60,39 @@ class GamePresentation(GamePart, Presentation[PlayersScenario]):
         strategies, by_score = common["kinds"]._replace(label="Strategies"), Colouring("Score", self._by_score)
         return {"kinds": strategies, "score": by_score, "cluster_size": common["cluster_size"]}
 
-    def _by_score(self, view: View) -> Picture:
-        """The scale is for all but the hubs of a network, whose scores would leave the rest in one colour."""
-        structure, payoffs, palette = self.structure, self.game.payoffs, (self.kinds[0].colour, *ramp(_SHADES + 1))
-        degree = (
-            int(np.quantile(structure.degrees, 0.95)) if isinstance(structure, Network) else structure.largest_degree
-        )
-        low, high = score_range(payoffs, degree)
-        scores = scores_of_all(population_of(view.state, structure, len(self.codes.kinds) - 1), payoffs) / payoffs.unit
-        shades = 1 + np.rint((scores.clip(low, high) - low) / (high - low or 1) * _SHADES).astype(np.uint8)
+    def _on_scale(
+        self, state: State, values: Floats, ends: tuple[float, float], limits: tuple[float, float]
+    ) -> Picture:
+        """The scale runs between `ends`, and no value can pass `limits`."""
+        (low, high), palette = ends, (self.kinds[0].colour, *ramp(_SHADES + 1))
+        shares = (np.nan_to_num(values, nan=low).clip(low, high) - low) / (high - low or 1)
+        shades = 1 + np.rint(shares * _SHADES).astype(np.uint8)
         labels = {shade: f"{low + (high - low) * shade / _SHADES:.3g}" for shade in range(0, _SHADES + 1, 16)}
-        lowest, highest = score_range(payoffs, structure.largest_degree)
-        labels[0] += " or less" if lowest < low else ""
-        labels[_SHADES] += " or more" if highest > high else ""
+        labels[0] += " or less" if limits[0] < low else ""
+        labels[_SHADES] += " or more" if limits[1] > high else ""
         legend = {label: palette[1 + shade] for shade, label in labels.items()}
-        return Picture(shades.reshape(view.state.shape) * (view.state != EMPTY), palette, legend)
+        return Picture(shades.reshape(state.shape) * (state != EMPTY), palette, legend)
+
+    @property
+    def _usual_scores(self) -> tuple[float, float]:
+        """For all but the hubs of a network, whose scores would leave the rest in one colour."""
+        structure = self.structure
+        degree = np.quantile(structure.degrees, 0.95) if isinstance(structure, Network) else structure.largest_degree
+        return score_range(self.game.payoffs, int(degree))
+
+    def _by_score(self, view: View) -> Picture:
+        payoffs, population = self.game.payoffs, population_of(view.state, self.structure, len(self.codes.kinds) - 1)
+        scores, limits = scores_of_all(population, payoffs), score_range(payoffs, self.structure.largest_degree)
+        return self._on_scale(view.state, scores / payoffs.unit, self._usual_scores, limits)
 
     def _explainer(self, cell: Cell) -> Explainer:
         return Explainer(self.game, self._nouns, cell[0] * self.structure.shape[1] + cell[1])
 
-    def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
-        return self._explainer(cell).explain(before, state, generation)
+    def explain(self, before: Frame | None, frame: Frame, generation: int, cell: Cell) -> Explanation:
+        return self._explainer(cell).explain(before, frame, generation)
 
-    def describe(self, state: State, cell: Cell) -> str:
-        return self._explainer(cell).describe(state)
+    def describe(self, frame: Frame, cell: Cell) -> str:
+        return self._explainer(cell).describe(frame)
 
     def lab_layout(self) -> LabLayout:
         scenario, nouns, matrix = self.scenario, self._nouns[1:], None

@@ -35,9 +35,9 @@ class Population(NamedTuple):
 class Payoffs(NamedTuple):
     table: Floats  # (group size, own code, other's code or ITSELF), in units
     unit: float  # how many units make a payoff of 1
-    in_groups: bool
-    self_play: int  # 0 or 1
-    is_mean: bool
+    in_groups: int  # 0 or 1, as are the next two
+    self_play: int
+    is_mean: int
     doubt: float  # scores that are closer than this may be in the wrong order; 0 if `table` is exact
     digits: NDArray[np.int64]  # (digit, *table.shape): the exact table, lowest digit first; with none, doubt is a tie
     digit_bits: int
@@ -48,7 +48,7 @@ class Payoffs(NamedTuple):
 def _players_around(population: Population, site: int) -> int:
     players = 0
     for code in range(1, population.around.shape[1]):
-        players += population.around[site, code]
+        players += population.around[np.uint64(site), code]
     return players
 
 
@@ -56,14 +56,14 @@ def _players_around(population: Population, site: int) -> int:
 def _from_neighbours(population: Population, table: NDArray[Any], size: int, own: int, site: int) -> Any:
     total = table[size, own, ITSELF]
     for code in range(1, population.around.shape[1]):
-        total += table[size, own, code] * population.around[site, code]
+        total += table[size, own, code] * population.around[np.uint64(site), code]
     return total
 
 
 @inline
 def _total_and_games(population: Population, payoffs: Payoffs, table: NDArray[Any], site: int) -> tuple[Any, int]:
     """A player's payoffs added up by `table`, and the number of games or groups that they come from."""
-    own = population.cells[site]
+    own = population.cells[np.uint64(site)]
     if not payoffs.in_groups:
         return _from_neighbours(population, table, 0, own, site), _players_around(population, site) + payoffs.self_play
     total, groups = table[0, EMPTY, ITSELF], 0  # zero, in the table's type
@@ -169,7 +169,7 @@ def _in_digits(whole: NDArray[Any], bits: int, unit: int) -> tuple[NDArray[np.in
 
 def payoffs_of(scenario: PlayersScenario, structure: Structure) -> Payoffs:
     in_groups, is_mean, most_games = scenario.plays_in_groups, scenario.score == "mean", structure.largest_degree + 1
-    largest_group, kind = most_games if in_groups else 0, (in_groups, int(scenario.self_interaction), is_mean)
+    largest_group, kind = most_games if in_groups else 0, (int(in_groups), int(scenario.self_interaction), int(is_mean))
     no_digits = np.zeros((0, 0, 0, 0), np.int64), 1, np.zeros(0)
     is_irregular_network = isinstance(structure, Network) and np.ptp(structure.degrees) > 0
     if largest_group > _LARGEST_EXACT_GROUP or (in_groups and is_irregular_network):

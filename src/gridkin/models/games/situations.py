@@ -20,6 +20,7 @@ from gridkin.core.links import Indices, Links
 from gridkin.core.structure import Lattice
 from gridkin.models.games.engine import Game
 from gridkin.models.games.keys import EMPTY
+from gridkin.models.games.plans import common_degree
 from gridkin.models.games.scores import ITSELF, Floats
 from gridkin.models.games.update_rules import BEST, PAIRWISE, PROPORTIONAL, Rule, chance_to_copy, weight_of
 
@@ -168,7 +169,7 @@ class _Request:
 
 def tables_of(game: Game, has_empty_sites: bool) -> Tables | None:
     """None if `imitation.py` cannot run this game."""
-    scenario, _, structure, payoffs, rule = game
+    scenario, _, structure, payoffs, rule, _ = game
     is_small = len(scenario.strategies) == 2 and structure.largest_degree <= MOST_IN_SIGHT and not payoffs.in_groups
     by_weight = rule.update in (BEST, PROPORTIONAL) and is_small and scenario.timing != "continuous"
     if (
@@ -191,9 +192,8 @@ def _tables(request: _Request) -> Tables | None:
     ranked_scores = np.unique(scores[own != EMPTY])
     fewest_neighbours, most_neighbours = int(degrees.min()), int(degrees.max())
     unlike = around[:, 1:].sum(axis=1) - around[np.arange(len(own)), own] * (own != EMPTY)
-    is_regular_lattice = isinstance(game.structure, Lattice) and fewest_neighbours == most_neighbours
     has_unlike_in_reach = (unlike > 0) & ((own != EMPTY) | rule.colonises)
-    tables = Tables(situations, most_neighbours if is_regular_lattice else 1, has_unlike_in_reach)
+    tables = Tables(situations, common_degree(situations.links), has_unlike_in_reach)
     if by_weight:
         ranks = np.choose(own, [0, 1, -1 if rule.update == BEST else 1]) * (1 + np.searchsorted(ranked_scores, scores))
         in_sight = np.zeros((len(degrees), MOST_IN_SIGHT), np.int32)

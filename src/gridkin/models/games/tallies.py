@@ -32,7 +32,7 @@ def note_change(flows: Flows, then: int, old: int, new: int) -> None:
 @inline
 def end_generation(flows: Flows, tally: Counts) -> None:
     """Fill a row of `empty_tallies`, and begin the next generation's flows."""
-    counts, changes = flows
+    counts, changes = flows.counts, flows.counted_changes
     for index in range(len(changes)):
         tally[len(counts) + index] = counts[changes[index, 0], changes[index, 1]]
     for now in range(len(counts)):

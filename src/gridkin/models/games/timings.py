@@ -1,86 +1,160 @@
-"""The timings: which site is updated next, and when the others see its change.
+"""The timings: whose turn is next, and when the others see its change.
 
-Each kernel makes a generation for each row of `tallies`, after `generation`. Update i of a generation takes draw i of
-the stream UPDATE. Its bits choose, in turn: the site (unless the timing is synchronous), a neighbour, and the dice.
+Each makes one generation, after `begin_generation`. It is given any `Player`, and reaches the others through that one.
+`plans.py` says what a turn draws.
 """
-
-import math
 
 import numpy as np
 
 from gridkin.core.compiled import inline, kernel, subroutine
 from gridkin.core.geometry import Counts
-from gridkin.core.links import follow, itself_or_neighbour, links_of
+from gridkin.core.links import Links, follow
 from gridkin.core.randomness import Bits, below, draw, stream, uniform
-from gridkin.models.games.clocks import MUTATION, UPDATE, continuous_generation
+from gridkin.core.records import value_of
+from gridkin.core.vectors import prefetch
+from gridkin.models.games.clocks import MORE_DRAWS, MUTATION, UPDATE, continuous_generation
 from gridkin.models.games.keys import EMPTY
-from gridkin.models.games.scores import Floats, score_of
-from gridkin.models.games.tallies import end_generation
-from gridkin.models.games.update_rules import NOBODY, Decision, weight_of
-from gridkin.models.games.world import World, draw_neighbour, may_change, outcome_of, set_code, update_site
+from gridkin.models.games.plans import AHEAD, CACHED, DICE, LINKS, OTHERS, PLACES, SITES, batch_size, plan
+from gridkin.models.games.player import Player
+from gridkin.models.games.scores import Floats
+from gridkin.models.games.update_rules import weight_of
+from gridkin.models.games.world import World, may_be_updated, set_code
 
 
 @inline
-def _begin(world: World, seed: int, generation: int) -> tuple[Bits, Bits]:
-    """The streams of updates and mutations that make `generation`."""
+def begin_generation(world: World, seed: int, generation: int) -> None:
+    cells, before, turn = world.population.cells, world.before, world.turn
+    for site in range(len(cells)):
+        before[site] = cells[site]
+    turn["generation"] = generation
+    turn["mutations"], turn["more_draws"] = stream(seed, generation, MUTATION), stream(seed, generation, MORE_DRAWS)
+
+
+@kernel
+def _plan(links: Links, degree: int, key: Bits, first: int, plans: Counts, sequential: bool) -> int:
+    """It is a kernel of its own, so that it stays fast when the rule is not compiled. Returns the batch's size."""
+    count = batch_size(links, first, sequential)
+    plan(links, degree, key, first, count, plans, sequential)
+    for at in range(np.uint64(count)):
+        site, link = plans[SITES + at], plans[LINKS + at]
+        plans[OTHERS + at] = follow(links, site, link) if link >= 0 else site
+    return count
+
+
+@inline
+def _next_player(anyone: Player, first: int, index: int) -> Player:
+    """Begin the turn of number `index` in a planned batch."""
+    plans, at = anyone._world.room.plans, np.uint64(index)
+    me = anyone._at(plans[SITES + at])
+    me._begin_turn_at(plans[PLACES + at], first + index, plans[OTHERS + at], np.uint64(plans[DICE + at]))
+    return me
+
+
+@inline
+def _fetch_ahead(world: World, index: int) -> None:
+    population, (sites, codes) = world.population, world.population.around.shape
+    if sites * (codes + 2 * world.numbers.shape[1]) > CACHED // 2:
+        site = world.room.plans[SITES + AHEAD + np.uint64(index)]
+        for row in range(-1, 2):
+            prefetch(population.cells, site + row * population.links.width)
+            prefetch(population.around, (site + row * population.links.width) * codes)
+        prefetch(world.before, site)
+        prefetch(world.numbers, site * world.numbers.shape[1])
+
+
+@inline
+def random_sequential(anyone: Player, seed: int, generation: int) -> None:
+    world, updates, done = anyone._world, stream(seed, generation, UPDATE), 0
+    while done < len(world.before):
+        count = _plan(value_of(world.population.links), world.degree, updates, done, world.room.plans, True)
+        for index in range(count):
+            _fetch_ahead(world, index)
+            _next_player(anyone, done, index)._take_turn()
+        done += count
+
+
+@inline
+def _check_numbers_kept(world: World, site: int) -> None:
+    """A table of numbers is a plain array, so only this can tell that another site has written to it."""
+    for index in range(world.numbers.shape[1]):
+        now, before = world.numbers[site, index], world.room.numbers_before[site, index]
+        if now != before and not (np.isnan(now) and np.isnan(before)):
+            raise ValueError("when all sites are updated at once, each may change only its own numbers")
+
+
+@inline
+def _copy_numbers(source: Floats, target: Floats, site: int) -> None:
+    for index in range(source.shape[1]):
+        target[site, index] = source[site, index]
+
+
+@inline
+def synchronous(anyone: Player, seed: int, generation: int) -> None:
+    """After each turn its changes are put aside and undone. They all take effect at the end."""
+    world, room, updates, done = anyone._world, anyone._world.room, stream(seed, generation, UPDATE), 0
     for site in range(len(world.before)):
-        world.before[site] = world.population.cells[site]
-    return stream(seed, generation, UPDATE), stream(seed, generation, MUTATION)
-
-
-@kernel
-def synchronous(world: World, seed: int, generation: int, tallies: Counts) -> None:
-    after = np.empty_like(world.before)
-    for step, tally in enumerate(tallies, 1):
-        updates, mutations = _begin(world, seed, generation + step)
-        for site in range(len(after)):
-            after[site] = update_site(world, site, draw(updates, site), mutations, site)
-        for site in range(len(after)):
-            set_code(world, site, after[site])
-        end_generation(world.flows, tally)
-
-
-@kernel
-def random_sequential(world: World, seed: int, generation: int, tallies: Counts) -> None:
-    for step, tally in enumerate(tallies, 1):
-        updates, mutations = _begin(world, seed, generation + step)
-        for update in range(len(world.before)):
-            site, bits = below(draw(updates, update), len(world.before))
-            set_code(world, site, update_site(world, site, bits, mutations, update))
-        end_generation(world.flows, tally)
+        _copy_numbers(world.numbers, room.numbers_before, site)
+    while done < len(world.before):
+        count = _plan(value_of(world.population.links), world.degree, updates, done, room.plans, False)
+        for index in range(count):
+            me = _next_player(anyone, done, index)
+            _check_numbers_kept(world, me.site)
+            me._take_turn()
+            room.after[me.site] = me.strategy
+            set_code(world, me.site, world.before[me.site])
+            _copy_numbers(world.numbers, room.numbers_after, me.site)
+            _copy_numbers(room.numbers_before, world.numbers, me.site)
+        done += count
+    for site in range(len(world.before)):
+        _check_numbers_kept(world, site)
+        set_code(world, site, room.after[site])
+        _copy_numbers(room.numbers_after, world.numbers, site)
 
 
 @inline
-def _changes(world: World, site: int, bits: Bits, mutations: Bits, update: int) -> bool:
-    return set_code(world, site, update_site(world, site, bits, mutations, update))
+def _draw_neighbour(me: Player, bits: Bits) -> tuple[Player, Bits]:
+    """Itself, if it has none."""
+    neighbours = me.neighbours
+    index, bits = below(bits, len(neighbours))
+    return neighbours[index] if len(neighbours) else me, bits
 
 
-_continuous_generation = continuous_generation(may_change, _changes)
+@inline
+def _may_change(anyone: Player, site: int) -> bool:
+    return anyone._at(site)._may_change()
 
 
-@kernel
-def continuous(world: World, seed: int, generation: int, tallies: Counts) -> None:
+@inline
+def _changes(anyone: Player, site: int, bits: Bits, update: int) -> bool:
+    me = anyone._at(site)
+    old, (drawn, dice) = me.strategy, _draw_neighbour(me, bits)
+    me._begin_turn(update, drawn.site, dice)
+    me._take_turn()
+    return bool(me.strategy != old)
+
+
+_continuous_generation = continuous_generation(_may_change, _changes)
+
+
+@inline
+def continuous(anyone: Player, seed: int, generation: int) -> None:
     """See `clocks.py`."""
-    for step, tally in enumerate(tallies, 1):
-        _begin(world, seed, generation + step)
-        _continuous_generation(world, world.population.links, world.active_sites, seed, generation + step)
-        end_generation(world.flows, tally)
+    _continuous_generation(anyone, anyone._world.population.links, anyone._world.active_sites, seed, generation)
 
 
 @inline
-def _weigh(world: World, tree: Floats, site: int) -> int:
-    """Write a site's weight as a parent into its leaf. Node i of the tree is the sum of nodes 2i and 2i + 1."""
-    leaf, weight = len(tree) // 2 + site, weight_of(world.rule, score_of(world.population, world.payoffs, site), 0.0)
-    tree[leaf] = 0.0 if world.population.cells[site] == EMPTY else weight
+def _weigh(me: Player, tree: Floats) -> int:
+    """Write a player's weight as a parent into its leaf. Node i of the tree is the sum of nodes 2i and 2i + 1."""
+    leaf = len(tree) // 2 + me.site
+    tree[leaf] = 0.0 if me.strategy == EMPTY else weight_of(me._world.rule, me._units, 0.0)
     return leaf
 
 
 @subroutine
-def _weigh_around(world: World, tree: Floats, site: int) -> None:
+def _weigh_around(me: Player, tree: Floats) -> None:
     """Each sum is made anew from its parts, so that it does not depend on the order of the changes."""
-    first, end = links_of(world.population.links, site)
-    for link in range(first - 1, end):
-        node = _weigh(world, tree, itself_or_neighbour(world.population.links, site, first, link))
+    for other in me._neighbourhood(True):
+        node = _weigh(other, tree)
         while node > 1:
             node //= 2
             tree[node] = tree[2 * node] + tree[2 * node + 1]
@@ -96,28 +170,31 @@ def _draw_parent(tree: Floats, dice: float) -> int:
     return node
 
 
-@kernel
-def birth_death(world: World, seed: int, generation: int, tallies: Counts) -> None:
+@inline
+def birth_death(anyone: Player, seed: int, generation: int) -> None:
     """A parent is drawn from all players by weight, and replaces a random neighbour. An event takes two draws."""
-    population, sites = world.population, len(world.before)
-    tree = np.zeros(2 << math.ceil(math.log2(sites)))
-    for site in range(sites):
-        _weigh(world, tree, site)
-    for node in range(len(tree) // 2 - 1, 0, -1):
-        tree[node] = tree[2 * node] + tree[2 * node + 1]
-    for step, tally in enumerate(tallies, 1):
-        updates, mutations = _begin(world, seed, generation + step)
-        for update in range(sites):
-            dice = uniform(draw(updates, 2 * update))
-            leaf = _draw_parent(tree, dice)
-            parent = leaf - len(tree) // 2
-            site = draw_neighbour(population, parent, draw(updates, 2 * update + 1))[0]
-            if tree[leaf] == 0 or site == NOBODY or (population.cells[site] == EMPTY and not world.rule.colonises):
-                continue
-            decision = Decision(parent, parent, tree[leaf] / tree[1])
-            if set_code(world, site, outcome_of(world, site, decision, dice, mutations, update)):
-                _weigh_around(world, tree, site)
-                first, end = links_of(population.links, site)
-                for link in range(first, end if world.payoffs.in_groups else first):
-                    _weigh_around(world, tree, follow(population.links, site, link))
-        end_generation(world.flows, tally)
+    world, tree, updates = anyone._world, anyone._world.room.tree, stream(seed, generation, UPDATE)
+    if tree[0] == 0:  # it has not been filled yet; this node is no part of the tree
+        for site in range(len(world.before)):
+            _weigh(anyone._at(site), tree)
+        for node in range(len(tree) // 2 - 1, 0, -1):
+            tree[node] = tree[2 * node] + tree[2 * node + 1]
+        tree[0] = 1
+    for update in range(len(world.before)):
+        dice = draw(updates, 2 * update)
+        leaf = _draw_parent(tree, uniform(dice))
+        parent = anyone._at(leaf - len(tree) // 2)
+        me = _draw_neighbour(parent, draw(updates, 2 * update + 1))[0]
+        if tree[leaf] == 0 or me == parent or not may_be_updated(world, me.site):
+            continue
+        me._begin_turn(update, parent.site, dice)
+        if me.site == world.log.site:
+            me._open_log()
+        me._consider(parent, tree[leaf] / tree[1])
+        old, me.strategy = me.strategy, parent.strategy
+        me._end_turn()
+        if me.strategy != old:
+            _weigh_around(me, tree)
+            if world.payoffs.in_groups:
+                for other in me.neighbours:
+                    _weigh_around(other, tree)

@@ -1,18 +1,21 @@
-"""The update rules. Each says whom a site copies, and every timing and every explanation goes by that.
+"""The built-in update rules. Like a user's own, each is a function of the `Player` whose turn it is.
 
 docs/architecture.md lists the steps to add one.
 """
 
 import math
-from typing import NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from gridkin.core.compiled import inline, subroutine
-from gridkin.core.links import Links, itself_or_neighbour, links_of
+from gridkin.core.links import Links, links_of
 from gridkin.core.randomness import Bits, below, uniform
 from gridkin.core.structure import Structure
 from gridkin.models.games.games import MatrixScenario
 from gridkin.models.games.keys import EMPTY, PlayersScenario, Update
-from gridkin.models.games.scores import Floats, Payoffs, Population, gain_of, score_of
+from gridkin.models.games.scores import Floats, Payoffs
+
+if TYPE_CHECKING:
+    from gridkin.models.games.player import Player
 
 BEST, FERMI, REPLICATOR, PROPORTIONAL, DEATH_BIRTH, BIRTH_DEATH = range(len(get_args(Update)))
 PAIRWISE = (FERMI, REPLICATOR)  # they compare a player with one random neighbour
@@ -30,12 +33,6 @@ class Rule(NamedTuple):
     payoff_range: float  # the largest less the smallest payoff, in units
     games: int  # what `replicator` divides by; 0 on a network, where the two players decide it
     self_play: int
-
-
-class Decision(NamedTuple):
-    copied: int  # the site whose strategy it takes: itself, if it stays
-    considered: int  # the one that it drew or found best, or NOBODY
-    chance: float  # that it would copy that one
 
 
 def rule_of(scenario: PlayersScenario, structure: Structure, payoffs: Payoffs) -> Rule:
@@ -83,74 +80,69 @@ def weight_of(rule: Rule, score: float, best: float) -> float:
 
 
 @inline
-def _pairwise(population: Population, payoffs: Payoffs, rule: Rule, site: int, other: int, dice: float) -> Decision:
-    own, theirs = population.cells[site], population.cells[other]
-    if theirs == EMPTY:
-        return Decision(site, other, 0.0)
-    if (own == theirs) | (own == EMPTY):
-        return Decision(other, other, 1.0)
-    rough = score_of(population, payoffs, other) - score_of(population, payoffs, site)
-    gain = gain_of(population, payoffs, site, other, rough)
-    chance = chance_to_copy(rule, gain, games_of_pair(rule, population.links, site, other))
-    return Decision(other if dice < chance else site, other, chance)
+def _compare_with_neighbour(me: "Player", rule: Rule) -> None:
+    """`fermi` and `replicator`."""
+    other = me.random_neighbour()
+    if other.strategy == EMPTY:
+        chance = 0.0
+    elif me.strategy in (EMPTY, other.strategy):
+        chance = 1.0
+    else:
+        gain = other._lead_over(me, other._units - me._units)
+        chance = chance_to_copy(rule, gain, games_of_pair(rule, me._world.population.links, me.site, other.site))
+    me._consider(other, chance)
+    if me.random() < chance:
+        me.strategy = other.strategy
 
 
 @subroutine
-def _best(population: Population, payoffs: Payoffs, site: int) -> Decision:
+def _copy_best(me: "Player") -> None:
     """The highest scorer among the site and its neighbours. If different strategies share that score, it stays."""
-    first, end = links_of(population.links, site)
-    best, best_score, is_tie = NOBODY, 0.0, False
-    for link in range(first - 1, end):
-        other = itself_or_neighbour(population.links, site, first, link)
-        if population.cells[other] != EMPTY:
-            score = score_of(population, payoffs, other)
-            gain = 1.0 if best == NOBODY else gain_of(population, payoffs, best, other, score - best_score)
+    best, best_score, is_tie = me, me._units, False
+    for other in me.neighbours:
+        if other.strategy != EMPTY:
+            score = other._units
+            gain = 1.0 if best.strategy == EMPTY else other._lead_over(best, score - best_score)
             if gain > 0:
                 best, best_score, is_tie = other, score, False
-            elif gain == 0 and population.cells[other] != population.cells[best]:
+            elif gain == 0 and other.strategy != best.strategy:
                 is_tie = True
-    return Decision(site, best, 0.0) if is_tie or best == NOBODY else Decision(best, best, 1.0)
+    if best.strategy != EMPTY:
+        me._consider(best, 0.0 if is_tie else 1.0)
+        if not is_tie:
+            me.strategy = best.strategy
 
 
 @subroutine
-def _by_weight(
-    population: Population, payoffs: Payoffs, rule: Rule, site: int, dice: float, weights: Floats
-) -> Decision:
+def _copy_by_weight(me: "Player", rule: Rule, strategies: int, weights: Floats) -> None:
     """A player drawn by weight from the neighbours and, under `proportional`, the site itself. `weights` is room."""
-    first, end = links_of(population.links, site)
-    candidates = range(first - (rule.update == PROPORTIONAL), end)
+    candidates = me._neighbourhood(rule.update == PROPORTIONAL)
     best = total = 0.0
-    for index, link in enumerate(candidates):
-        weights[index] = score_of(population, payoffs, itself_or_neighbour(population.links, site, first, link))
+    for index, other in enumerate(candidates):
+        weights[index] = other._units
         best = max(best, weights[index])
-    for index, link in enumerate(candidates):
-        is_player = population.cells[itself_or_neighbour(population.links, site, first, link)] != EMPTY
-        weights[index] = weight_of(rule, weights[index], best) if is_player else 0.0
+    for index, other in enumerate(candidates):
+        weights[index] = 0.0 if other.strategy == EMPTY else weight_of(rule, weights[index], best)
         total += weights[index]
     # The weights are laid end to end: by strategy, and then by position.
-    decision, passed = Decision(site, NOBODY, 0.0), 0.0
-    for code in range(1, population.around.shape[1]):
-        for index, link in enumerate(candidates):
-            other = itself_or_neighbour(population.links, site, first, link)
-            if population.cells[other] == code and weights[index] > 0:
-                decision, passed = Decision(other, other, weights[index] / total), passed + weights[index]
-                if dice * total < passed:
-                    return decision
-    return decision
+    dice, chosen, passed = me.random() * total, me, 0.0
+    for strategy in range(1, 1 + strategies):
+        for index, other in enumerate(candidates):
+            if other.strategy == strategy and weights[index] > 0 and passed <= dice:
+                chosen, passed = other, passed + weights[index]
+                me._consider(other, weights[index] / total)
+    me.strategy = chosen.strategy
 
 
 @inline
-def decide(
-    population: Population, payoffs: Payoffs, rule: Rule, site: int, drawn: int, dice: float, weights: Floats
-) -> Decision:
-    """`drawn` is a random neighbour or NOBODY, and `dice` is uniform in [0, 1). `birth_death` is in `timings.py`."""
-    if drawn == NOBODY or (population.cells[site] == EMPTY and not rule.colonises):
-        return Decision(site, NOBODY, 0.0)
+def update_by_rule(me: "Player", rule: Rule, strategies: int, weights: Floats) -> None:
+    """Any rule but `birth_death`, which is in `timings.py`."""
     if is_pairwise(rule):
-        return _pairwise(population, payoffs, rule, site, drawn, dice)
-    if rule.update == BEST:
-        return _best(population, payoffs, site)
-    return _by_weight(population, payoffs, rule, site, dice, weights)
+        _compare_with_neighbour(me, rule)
+    elif rule.update == BEST:
+        _copy_best(me)
+    else:
+        _copy_by_weight(me, rule, strategies, weights)
 
 
 @inline

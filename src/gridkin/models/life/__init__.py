@@ -16,6 +16,7 @@ from gridkin.models.life.presentation import LifePresentation
 from gridkin.models.model import Definition
 
 LIFE = Definition(
+    "life",
     "Life with natural selection",
     LifeScenario,
     lambda scenario: GenomeCodes(levels=scenario.gene_levels),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridkin.core.geometry import Cell, Counts, Live, State
+from gridkin.core.geometry import Cell, Counts, Frame, Live, State
 from gridkin.core.randomness import scatter, scatter_exactly
 from gridkin.models.dynamics import Dynamics, Stepper
 from gridkin.models.life.conway import ConwayStepper
@@ -44,10 +44,10 @@ class LifeDynamics(Dynamics[LifeScenario]):
             state[block.region] = self.codes.code_of(block.genome) if block.genome else founders[block.region]
         return state
 
-    def stepper(self, state: State, threads: int) -> Stepper:
-        if not self.mutates and state.max() <= 1:
-            return ConwayStepper(state, self.scenario, threads)
-        return SelectionStepper(state, self.scenario)
+    def stepper(self, frame: Frame, threads: int) -> Stepper:
+        if not self.mutates and frame.state.max() <= 1:
+            return ConwayStepper(frame.state, self.scenario, threads)
+        return SelectionStepper(frame.state, self.scenario)
 
     def speed(self, largest_code: int) -> float:
         return 3e10 if largest_code <= 1 else 7e7

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gridkin.core.clusters import Sizes, find_clusters
-from gridkin.core.geometry import State, census
+from gridkin.core.geometry import Frame, State, census
 from gridkin.core.structure import Structure
 from gridkin.models.life.genomes import genes_of, has_one_genome
 from gridkin.models.life.keys import GENES, LifeScenario
@@ -29,8 +29,8 @@ class LifeMeasures(Measures[LifeScenario]):
             "shannon_diversity": Measure("Shannon diversity of genomes, in nats"),
         }
 
-    def measure(self, state: State) -> dict[str, Any]:
-        codes, counts = census(state)
+    def measure(self, frame: Frame) -> dict[str, Any]:
+        codes, counts = census(frame.state)
         genes, alive = genes_of(codes, self.scenario.gene_levels).T, counts.sum() or np.nan
         shares = counts / alive
         return {

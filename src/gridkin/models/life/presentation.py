@@ -5,7 +5,7 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.core.geometry import Cell, State
+from gridkin.core.geometry import Cell, Frame, State
 from gridkin.core.pictures import Picture, as_hex, channels
 from gridkin.models.life.dynamics import LifeDynamics
 from gridkin.models.life.experiments import WINNER
@@ -71,18 +71,20 @@ class LifePresentation(Presentation[LifeScenario]):
         indices = (view.state != 0).view(np.uint8) + (view.state == (view.picked or -1))
         return Picture(indices, (DARK, DIM, PICKED), {name: PICKED, "other genomes": DIM})
 
-    def explain(self, before: State | None, state: State, generation: int, cell: Cell) -> Explanation:
+    def explain(self, before: Frame | None, frame: Frame, generation: int, cell: Cell) -> Explanation:
+        state = frame.state
         past = ["It starts alive." if state[cell] else "It starts empty."]
         if before is not None:
             stepper = LifeDynamics(self.scenario, self.codes, self.structure).stepper(before, 1)
             stepper.advance(generation - 1, 1)
-            past = what_happened(self.scenario, before, made := int(stepper.state()[cell]), generation, cell)
+            past = what_happened(self.scenario, before.state, made := int(stepper.state()[cell]), generation, cell)
             if made != state[cell]:
                 past.append("It was then changed by hand.")
-        return what_attracts(self.scenario, state, cell, self.describe(state, cell), past)
+        return what_attracts(self.scenario, state, cell, self.describe(frame, cell), past)
 
-    def describe(self, state: State, cell: Cell) -> str:
-        return f"Genome {self.codes.name_of(int(state[cell])).removeprefix('g')}" if state[cell] else "Empty"
+    def describe(self, frame: Frame, cell: Cell) -> str:
+        code = int(frame.state[cell])
+        return f"Genome {self.codes.name_of(code).removeprefix('g')}" if code else "Empty"
 
     def lab_layout(self) -> LabLayout:
         brushes = [Brush("Genome", self.codes.code_of(WINNER), chosen=True), Brush("No genes", 1), Brush("Empty", 0)]

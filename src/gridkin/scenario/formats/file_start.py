@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridkin.core.errors import Refusal, quoted
-from gridkin.core.geometry import Cell, Counts, Live, State
+from gridkin.core.geometry import Cell, Counts, Live, Numbers, State
 from gridkin.core.limits import check_shape
 
 _TOPOLOGIES = {"P": "plane", "T": "torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
@@ -65,6 +65,7 @@ class FileStart:
     setting: Setting = Setting()  # noqa: RUF009 - it is immutable
     position: Cell | None = None  # of the frame, from the middle of a bounded grid, if the file gives one
     listed: tuple[Counts, Counts] | None = None  # for a list of cells, their y and x from the lattice's top left
+    numbers: Numbers | None = None  # what a cube's sites carry
 
     @classmethod
     def of_grid(cls, cells: State | Live) -> Self:

@@ -26,7 +26,7 @@ def chart(runs: Ensemble) -> Chart:
 def claims(runs: Ensemble) -> list[Claim]:
     odd, even = (runs.where({"gap": gap}) for gap in ("odd", "even"))
     with odd.cube() as cube:
-        rats = cube.frame(cube.index_before(cube.last)) == 2
+        rats = cube.last_frame().state == 2
     barrier = bool(odd["outcome"][0] == "cycle" and rats.all(axis=1).any() and not rats[[0, -1]].any())
     lemmings = " and ".join(map(str, cooperators(odd)[-2:]))
     return [

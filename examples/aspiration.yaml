@@ -1,0 +1,5 @@
+title: Cooperation against the level of aspiration
+scenario: {model: aspiration.py, size: 50, generations: 400}
+vary:
+  expected: {from: -1, to: 6, step: 0.5}
+replicates: 3
