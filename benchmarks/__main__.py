@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.clusters import clusters
 from benchmarks.commands import commands, studies
-from benchmarks.games import games
+from benchmarks.games import games, own_rules
 from benchmarks.kernels import against_baselines, processors, variants
 
 # The commands come first: a child's peak memory is never less than its parent's when it starts.
@@ -16,6 +16,7 @@ TABLES = {
     "studies": studies,
     "baselines": against_baselines,
     "games": games,
+    "rules": own_rules,
     "variants": variants,
     "processors": processors,
     "clusters": clusters,

@@ -84,6 +84,27 @@ def _rare_row(name: str, keys: dict[str, Any], theirs: Callable[[], float], star
     )
 
 
+def own_rules(folder: Path) -> Iterator[str]:
+    """`examples/fermi.py` gives the built-in rule's history, so the two do the same work."""
+    examples, dilemma = HERE.parent / "examples", _dilemma(1.02)
+    settings = {"T = 1.02": dilemma, "T = 1.4 with self-play": _dilemma(1.4) | {"self_interaction": True}}
+    work = {f"{name}, {n}²": (keys | {"size": n}, n**2) for name, keys in settings.items() for n in (200, 1000)}
+    work["Scale-free, 100,000 nodes"] = _on_network("barabasi_albert", 10**5, 1.5), 10**5
+    with one_core():
+        yield "| Fermi rule | Built in | As a rule | Ratio | Target |\n|---|---|---|---|---|"
+        for name, (keys, sites) in work.items():
+            both = keys, keys | {"model": examples / "fermi.py"}
+            for one in both:
+                _ours(one, sites, 1, 1)
+            built_in, own = in_turn(*(partial(_ours, one, sites, UPDATES // sites, 1) for one in both))
+            yield f"| {name} | {rate(built_in)} | {rate(own)} | {own / built_in:.2f} | 0.33 |"
+        yield "\n| Example | 150² | 1000² |\n|---|---|---|"
+        for path in sorted(examples.glob("*.py")):
+            updates_a_second(keys := {"model": path}, 30, 1)
+            rates = (rate(updates_a_second(keys, n, 10**8 // n**2)) for n in (150, 1000))
+            yield f"| `{path.name}` | {' | '.join(rates)} |"
+
+
 def games(folder: Path) -> Iterator[str]:
     output_of("cc", "-O3", "-march=native", HERE / "games.c", "-lm", "-o", folder / "games")
 

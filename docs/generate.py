@@ -98,6 +98,8 @@ def study_schema() -> dict[str, Any]:
         scenario["required"] = ["model"]  # the rest may come from `vary` or from `sweeps`
         schema["$defs"][name] = scenario
     schema["properties"]["scenario"]["anyOf"] = [{"$ref": f"#/$defs/{name}"} for name in definitions()]
+    own_rule = {"properties": {"model": {"type": "string", "pattern": r"\.py$"}}, "required": ["model"]}
+    schema["properties"]["scenario"]["anyOf"].append(own_rule)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 

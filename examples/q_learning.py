@@ -4,7 +4,7 @@ from gridkin import Chance
 
 strategies = ["cooperator", "defector"]
 numbers = {"q": [[0, 0], [0, 0]]}  # a row for the present strategy, and a column for the next
-ranges = {"q": [0, 15]}
+ranges = {"q": [0, 40]}
 defaults = {"payoff": [[1, 0], [1.2, 0]]}
 
 

@@ -11,10 +11,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import gridkin
+from tests.scenarios import VOTER
 
 # The rules that the tests run must not become trusted under the developer's own account.
 _DATA = tempfile.TemporaryDirectory(prefix="gridkin-tests-")
 os.environ["XDG_DATA_HOME"] = _DATA.name
+gridkin.trust(VOTER)
 
 settings.register_profile(
     "gridkin", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 import gridkin
 from gridkin.core.drawings import Hexagons
 from gridkin.history.cube import Cube
-from tests.dashboard.driving import COLOURS, ten_boards
+from tests.dashboard.driving import COLOURS, serving, ten_boards
 from tests.dashboard.relay import relayed
+from tests.scenarios import VOTER
 
 LIFE = "Life with natural selection"
 
@@ -270,3 +271,20 @@ def test_a_node_of_an_uploaded_network_is_explained_by_its_name(visit):
     tab.press("Step")
     tab.at(1).page.locator(".gk-field").click(button="right")
     tab.shows("Node <b>hub</b> in generation 1")
+
+
+def test_a_rule_that_the_command_names_has_its_fields_and_its_numbers_as_colours(visit, results):
+    with serving("dashboard", results, "--rule", VOTER) as server:
+        tab = visit("lab", server).at(0)
+        tab.choose("Model", "voter.py")
+        tab.enter("Openness", 0)
+        tab.enter("Generation", 3)
+        tab.at(3).choose("Colouring", "Heard_0")
+        tab.shows("1 or more")
+        tab.page.mouse.click(*tab.point((4, 5), 100), button="right")
+        tab.shows("Its doubt stayed at")
+        history = xr.load_dataset(tab.download("Download as a cube"), engine="h5netcdf")
+        tab.page.goto("about:blank")
+    assert (history.state[0] == history.state[3]).all()
+    assert history.numbers[3, ..., 1:].sum() == 3 * 100**2
+    assert gridkin.verify(history)

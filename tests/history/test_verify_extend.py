@@ -8,7 +8,7 @@ import pytest
 import xarray as xr
 
 import gridkin
-from tests.scenarios import EVERY_KIND, NETWORKS, VOTER
+from tests.scenarios import EVERY_KIND, NETWORKS
 
 STORED = sorted(Path(__file__).parent.glob("format-*/*.nc"))
 KEYS = {"model": "dilemma", "size": 20, "generations": 20, "record_every": 5, "update": "fermi", "payoff": {"T": 1.3}}
@@ -27,7 +27,6 @@ def test_there_is_a_stored_cube_of_every_kind():
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_stored_cubes_open_and_verify_for_ever(path):
     """These files are never regenerated: they pin the format and every random stream."""
-    gridkin.trust(VOTER)
     assert gridkin.verify(path)
     assert xr.load_dataset(path).state.dims == (
         ("generation", "node") if path.stem in NETWORKS else ("generation", "y", "x")

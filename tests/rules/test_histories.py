@@ -169,3 +169,25 @@ print(len(passes.buffer) > 0, *(float(end.numbers[-1].max()) for end in ends))
 
     assert [start("{}", name) for name in ("up.py", "down.py")] == [["True", "1.0"], ["True", "-1.0"]]
     assert start("{'by': 2, 'size': 5, 'boundary': 'fixed'}", "up.py", "down.py") == ["False", "2.0", "-2.0"]
+
+
+AS_PYTHON = {
+    "len([b for a in me.neighbours for b in a.neighbours if b is not me])": 12,
+    "(me.q[0] >= 0) + (me.q[1] >= 0)": 2,
+    "np.array([other.degree for other in me.neighbours]).sum()": 16,
+    "np.array(me.q).sum() + np.mean([1, 2]) + np.argmax([0.5, 2.0]) + np.exp([0.0]).sum()": 6.5,
+    "(0.5 ** np.arange(3)).sum() + (me.q ** 2).sum() + me.degree ** 0.5": 8.75,
+    "np.clip(me.degree + 0.5, 0, 1) + np.clip(me.q, 0.5, 1).sum()": 3.5,
+    "max(me.neighbours, key=lambda other: other.degree) == me.neighbours[0]": 1,
+    "min([3, -2, 2], key=abs)": -2,
+    "sorted([(other.degree, other) for other in me.neighbours])[0][1].site == min(o.site for o in me.neighbours)": 1,
+    "any(other == me for other in me.neighbours) + 2 * (me.random_neighbour() in [o for o in me.neighbours])": 2,
+}
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_usual_python_means_what_it_does_in_python(rule, compiled):
+    head = f"import numpy as np\ncompiled = {compiled}\nnumbers = {{'x': {[0] * len(AS_PYTHON)}, 'q': [0, 1, 2]}}\n"
+    body = "".join(f"    me.x[{index}] = {line}\n" for index, line in enumerate(AS_PYTHON))
+    history = gridkin.simulate(rule(f"{head}def update(me):\n{body}", timing="synchronous", generations=1))
+    assert (history.numbers.values[1, ..., :-3] == [*AS_PYTHON.values()]).all()

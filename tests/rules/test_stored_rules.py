@@ -102,7 +102,7 @@ def test_a_stranger_opens_a_cube_and_recomputes_it_only_with_the_rule_named(rule
         done = cli(*words.split(), "sent.nc", status=2, **stranger)
         assert ("you have not run its rule 'mine.py'" in done.stderr, done.stdout) == (True, "")
     rule(TELLTALE.replace("+= 1", "+= 2"))
-    assert "only another version" in cli("verify", "sent.nc", "--rule", "mine.py", status=2, **stranger).stderr
+    assert "holds another text" in cli("verify", "sent.nc", "--rule", "mine.py", status=2, **stranger).stderr
     assert "another program" in cli("export", "sent.nc", "-o", "mine.py", status=2, **stranger).stderr
     assert "IT RAN" in cli("verify", "sent.nc", "--rule", "read.py", **stranger).stdout
     assert "verified" in cli("verify", "sent.nc", **stranger).stdout

@@ -238,6 +238,8 @@ def _add_operator(function: Any, name: str, call: Callable[..., Any]) -> None:
 _add_operator(len, "__len__", lambda record: record.__len__())
 _add_operator(operator.getitem, "__getitem__", lambda record, index: record.__getitem__(index))
 _add_operator(operator.eq, "__eq__", lambda record, other: record.__eq__(other))
+_add_operator(operator.lt, "__lt__", lambda record, other: record.__lt__(other))
+_add_operator(operator.gt, "__lt__", lambda record, other: other.__lt__(record))
 _add_operator(operator.ne, "__eq__", lambda record, other: not record.__eq__(other))
 
 

@@ -39,10 +39,10 @@ def _compare_frames(cube: Cube, generation: int, stored: Frame, made: Frame) -> 
     if not np.array_equal(stored.state, made.state):
         y, x = divmod(int(np.argmax(stored.state != made.state)), made.state.shape[1])
         values = f"stored {stored.state[y, x]}, recomputed {made.state[y, x]}"
-    elif stored.numbers is None or made.numbers is None or np.array_equal(stored.numbers, made.numbers, equal_nan=True):
+    elif stored.numbers is None or made.numbers is None or np.array_equal(stored.numbers, made.numbers):
         return None
     else:
-        differs = ~np.isclose(stored.numbers, made.numbers, rtol=0, atol=0, equal_nan=True)
+        differs = stored.numbers != made.numbers
         y, x, number = at = tuple(map(int, np.unravel_index(differs.argmax(), differs.shape)))
         values = (
             f"{cube.model.codes.numbers[number]} is stored as {stored.numbers[at]}, recomputed as {made.numbers[at]}"

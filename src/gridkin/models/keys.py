@@ -102,7 +102,7 @@ class Scenario(Section):
     first_keys: ClassVar[tuple[str, ...]] = ()  # the keys of its own that the model had when it was first released
 
     model: Annotated[str, WORD]
-    """Which model runs."""
+    """Which model runs: its name, or the file of a rule of your own."""
     size: Size = (30, 30)
     """One number, or [height, width]."""
     boundary: Boundary = "fixed"

@@ -42,8 +42,8 @@ class RuleSource:
         if self.is_trusted:
             return
         problem = f"you have not run its rule {quoted(self.name)} before"
-        if any(named.name == self.name for named in _NAMED.values()):
-            problem += ", only another version of it"
+        if _NAMED:
+            problem += ", and any file that you have named holds another text"
         remedy = "write the rule out with `gridkin export RUN.nc -o rule.py`, read it, and add `--rule rule.py`"
         if self.path:
             remedy = f"read {self.path}, and name that file with --rule"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gridkin.core.keys import fold, with_keys
-from gridkin.models.games.games import PUNISHERS, PublicGoodsScenario
+from gridkin.models.games.games import PUNISHERS, MatrixScenario, PublicGoodsScenario
 from gridkin.models.games.keys import LATTICE_KEYS, PARAMETERS, PlayersScenario
 from gridkin.models.games.network_keys import KEYS_OF_KIND
 
@@ -37,11 +37,13 @@ def _with_network(keys: dict[str, Any], kind: Any) -> dict[str, Any]:
     }
 
 
-def _with_strategies(keys: dict[str, Any], old: tuple[str, ...], names: list[str]) -> dict[str, Any]:
+def _with_strategies(keys: dict[str, Any], scenario: PlayersScenario, names: list[str]) -> dict[str, Any]:
     """A strategy keeps its payoffs, even under a new name in its old position. A new one gets and gives 0."""
-    keys = keys | {"strategies": names, "initial": {}}
-    if "r" in keys:
-        return _USUAL_PUNISHMENT | keys if set(map(fold, names)) & set(PUNISHERS) else keys
+    keys, old = keys | {"strategies": names, "initial": {}}, scenario.strategies
+    if isinstance(scenario, PublicGoodsScenario) and set(map(fold, names)) & set(PUNISHERS):
+        return _USUAL_PUNISHMENT | keys
+    if not isinstance(scenario, MatrixScenario):
+        return keys
     renamed = {
         name: earlier for name, earlier in zip(names, old, strict=False) if name not in old and earlier not in names
     }
@@ -55,7 +57,7 @@ def keys_with_option(scenario: PlayersScenario, key: str, value: Any) -> dict[st
         return _with_network(keys, value)
     if key == "strategies" and value is not None:
         names = [str(name).strip() for name in (value if isinstance(value, list) else str(value).split(","))]
-        return keys if tuple(names) == scenario.strategies else _with_strategies(keys, scenario.strategies, names)
+        return keys if tuple(names) == scenario.strategies else _with_strategies(keys, scenario, names)
     if key == "update" and value in PARAMETERS["selection"]:
         keys = (
             {"selection": _USUAL_SELECTION} | keys | ({"timing": "random_sequential"} if value == "birth_death" else {})

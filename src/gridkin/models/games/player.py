@@ -46,6 +46,10 @@ class Site(Record):
     def __eq__(self, other: Any) -> bool:
         return bool(self.site == other.site)
 
+    def __lt__(self, other: Any) -> bool:
+        """So that pairs of a score and a site can be sorted."""
+        return bool(self.site < other.site)
+
     def __hash__(self) -> int:
         return self.site
 
@@ -76,7 +80,7 @@ class Site(Record):
         return self._neighbourhood(False)
 
     def _checked(self, strategy: int) -> int:
-        if not 0 <= strategy < self._world.population.around.shape[1]:
+        if not 0 <= strategy < self._world.population.around.shape[1] or strategy != int(strategy):
             raise ValueError("there is no strategy of that number")
         return int(strategy)
 
@@ -130,8 +134,8 @@ class Player(Site):
         return uniform(turn["dice"] if turn["dice_draws"] == 1 else self._more_bits())
 
     def random_below(self, count: int) -> int:
-        if count < 1:
-            raise ValueError("random_below needs a count of 1 or more")
+        if count < 1 or count != int(count):
+            raise ValueError("random_below needs a whole number of 1 or more")
         return int(self.random() * count)
 
     def random_normal(self) -> float:

@@ -78,8 +78,8 @@ def _check_numbers_kept(world: World, site: int) -> None:
     """A table of numbers is a plain array, so only this can tell that another site has written to it."""
     for index in range(world.numbers.shape[1]):
         now, before = world.numbers[site, index], world.room.numbers_before[site, index]
-        if now != before and not (np.isnan(now) and np.isnan(before)):
-            raise ValueError("when all sites are updated at once, each may change only its own numbers")
+        if now != before:
+            raise ValueError("when all sites are updated at once, each may change only its own tables")
 
 
 @inline

@@ -56,6 +56,7 @@ def claims(runs: Ensemble) -> list[Claim]:
             "second-hand",
             says,
             between(lost[1.5e-3], low=0.7),
+            note="On 40 x 40 sites the change is gradual, and half of the runs lose a species near M = 0.0003.",
         ),
     ]
     return found + [

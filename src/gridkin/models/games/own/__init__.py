@@ -1,8 +1,9 @@
 """A user's own rule as a model. docs/own-rules.md is its guide.
 
-declarations, checks, keys    what its text says, and its scenario's keys; these run none of its code
-functions, players, errors    its code, as the engine's `Player`
-dynamics, measures, presentation
+declarations, checks, keys          what its text says, and its scenario's keys; these run none of its code
+functions, rewriting, stand_ins     its code, made ready to compile
+players, errors                     that code as the engine's `Player`, and its errors in the user's terms
+dynamics, measures, presentation    the model's parts
 """
 
 from functools import lru_cache

@@ -66,14 +66,12 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def _misuses(rule: Declarations) -> Iterator[Problem]:
-    names = rule.settings.strategies or ("cooperator", "defector")
-    codes = ", ".join(f"{code} is {name}" for code, name in enumerate(("empty", *names)))
     called = {node.id for node in rule.nodes() if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     for statement in rule.statements:
         match statement:
             case ast.FunctionDef(name):
                 for text in _texts(statement):
-                    yield text, f"{quoted(text.value)} is text, and a strategy is a number: {codes}"
+                    yield text, f"{quoted(text.value)} is text, and a strategy is a number: {rule.settings.codes}"
                 if statement.decorator_list:
                     yield statement, "a function needs no decorator here, since gridkin compiles it"
                 known: tuple[str, ...] = FUNCTIONS

@@ -60,6 +60,12 @@ class Settings(Section):
         tables = self.numbers.items()
         return [(name, "_".join(map(str, (name, *at)))) for name, table in tables for at in np.ndindex(table.shape)]
 
+    @property
+    def codes(self) -> str:
+        """In words."""
+        names = self.strategies or ("the first strategy", "the second")
+        return ", ".join(f"{code} is {name}" for code, name in enumerate(("empty", *names)))
+
     @model_validator(mode="after")
     def _check_numbers(self) -> Self:
         if (count := sum(table.size for table in self.numbers.values())) > limits.NUMBERS:
@@ -115,7 +121,8 @@ class Declarations:
     @cached_property
     def plays_game(self) -> bool:
         """Whether it needs the payoffs of a built-in game."""
-        return self.uses("payoff") or (self.has_scores and "score" not in self.functions)
+        is_named = bool(self.settings.game) or "payoff" in self.settings.defaults
+        return is_named or self.uses("payoff") or (self.has_scores and "score" not in self.functions)
 
 
 def parse(source: RuleSource) -> ast.Module:

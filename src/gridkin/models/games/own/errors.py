@@ -3,11 +3,15 @@
 import ast
 import re
 import traceback
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gridkin.core.errors import Refusal, quoted, suggestion
+from gridkin.models.games.own.stand_ins import CUTS_FRACTION, NOT_A_NUMBER, NOT_A_STRATEGY
 from gridkin.models.games.player import Player, Site
 from gridkin.models.trust import RuleSource
+
+if TYPE_CHECKING:
+    from gridkin.models.games.own.declarations import Settings
 
 # numba's names of types, and ours.
 _KINDS = {
@@ -19,6 +23,7 @@ _KINDS = {
     r"bool|Literal\[bool": "true or false",
     r"none": "None",
     r"(reflected )?list|LiteralList": "a list",
+    r"(reflected )?set": "a compiled set",
     r"(Uni)?Tuple": "a tuple",
     r"BoundFunction|Function|type\(": "a function with no () after it",
 }
@@ -43,30 +48,43 @@ def _kinds(names: str) -> list[str]:
     return [_kind(name) for name in names.split(",")]
 
 
-def _no_such_name(name: str, numbers: Sequence[str]) -> str:
+def _offered(settings: "Settings") -> list[str]:
+    return [*settings.numbers, "site", *(name for name in dir(Player) if not name.startswith("_"))]
+
+
+def _no_such_name(name: str, settings: "Settings") -> str:
     if name in dir(Player) and name not in dir(Site):
         return f"a score may only look, so it cannot use {name}{'; use payoff' if name == 'score' else ''}"
-    offered = [*numbers, "site", *(name for name in dir(Player) if not name.startswith("_"))]
-    return f"a site has no {quoted(name)}; {suggestion(name, offered)}"
+    return f"a site has no {quoted(name)}; {suggestion(name, _offered(settings))}"
 
 
-def _cannot_be_set(name: str, numbers: Sequence[str]) -> str:
-    if name in (*numbers, "strategy"):
-        return f"{name} cannot be set here: a score changes nothing, and a table is set by its entries"
-    return f"{name} cannot be set" if name in (*dir(Player), "site") else f"{quoted(name)} is not in `numbers`"
+def _cannot_be_set(name: str, settings: "Settings") -> str:
+    if name in settings.numbers and settings.numbers[name].shape:
+        return f"a table is set by its entries; to set them all, write `me.{name}[:] = ...`"
+    if name in (*settings.numbers, "strategy"):
+        return f"a score changes nothing, so it cannot set {name}"
+    if name in _offered(settings):
+        return f"{name} cannot be set"
+    return f"{quoted(name)} is not in `numbers`; {suggestion(name, ['strategy', *settings.numbers])}"
 
 
-def _reason(message: str, numbers: Sequence[str]) -> str | None:
+def _reason(message: str, settings: "Settings") -> str | None:
     """For a message of numba's, or of Python's about a site."""
     site = r"(?:Player|Starter|Site)\w*"
     if found := re.search(
         rf"Unknown attribute '(\w+)' of type {site}|'{site}' object has no attribute '(\w+)'", message
     ):
-        return _no_such_name(found[1] or found[2], numbers)
+        return _no_such_name(found[1] or found[2], settings)
     if found := re.search(rf"(\w+) cannot be set here|Cannot resolve setattr: \({site}.*\)\.(\w+) =", message):
-        return _cannot_be_set(found[1] or found[2], numbers)
+        return _cannot_be_set(found[1] or found[2], settings)
     if found := re.search(r"Unknown attribute '(\w+)' of type (.*)", message):
         return f"{found[1]} cannot be compiled" if "Module" in found[2] else f"{_kind(found[2])} has no {found[1]!r}"
+    if "no strategy of that number" in message:
+        return f"there is no strategy of that number; {settings.codes}"
+    if "math domain error" in message:
+        return NOT_A_NUMBER
+    if ours := next((reason for reason in (CUTS_FRACTION, NOT_A_STRATEGY) if reason in message), None):
+        return ours
     if "float() argument" in message and "NoneType" in message:
         return "a number is needed and there is None; a score must return a number on every path"
     if found := re.search(r"name '\w+' is not defined", message):
@@ -86,19 +104,17 @@ def _reason(message: str, numbers: Sequence[str]) -> str | None:
             return f"{indexed} cannot take an index"
         return "it needs one whole number as the index for each dimension; for a float, write int(...)"
     if found := re.search(r">>> (\w+)\((.*)\)", message):
-        if "key=" in found[2]:
-            return f"{found[1]} cannot be compiled with a key; write a loop"
         return f"{found[1].strip('_')} cannot be applied to {' and '.join(_kinds(found[2]))}"
     if found := re.search(r"Invalid use of (getiter )?(.*?) ?with (?:parameters|argument)", message):
         return "a loop cannot go over this" if found[1] else f"{_kind(found[2])} cannot be called like this"
     return None
 
 
-def compiling_refusal(error: Exception, source: RuleSource, file: str, numbers: Sequence[str], line: int) -> Refusal:
+def compiling_refusal(error: Exception, source: RuleSource, file: str, settings: "Settings", line: int) -> Refusal:
     """`file` is the rule's name in tracebacks. `line` serves if the error names none."""
     message, name = re.sub(r"\x1b\[[0-9;]*m", "", str(error)), re.escape(re.split(r"[/\\]", file)[-1])
     found = re.search(rf'{name}(?:", line | \()(\d+)', message)
-    reason = _reason(message, numbers) or "this cannot be compiled; write it with numbers, lists and loops"
+    reason = _reason(message, settings) or "this cannot be compiled; write it with numbers, lists and loops"
     line = int(found[1]) if found else line
     if undefined := re.search(r"name '(\w+)' is not defined", message):  # numba names only the function
         uses = (node for node in ast.walk(ast.parse(source.text)) if getattr(node, "id", None) == undefined[1])
@@ -106,7 +122,11 @@ def compiling_refusal(error: Exception, source: RuleSource, file: str, numbers: 
     return refusal_at(source, line, reason)
 
 
-def running_refusal(error: Exception, source: RuleSource, file: str, numbers: Sequence[str]) -> Refusal:
+def running_refusal(error: Exception, source: RuleSource, file: str, settings: "Settings") -> Refusal:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
-    reason = _reason(str(error), numbers) or str(error) or type(error).__name__
+    reason = (
+        _reason(str(error), settings)
+        or re.sub(r"'(Player|Starter|Site)_\w+'", "'site'", str(error))
+        or type(error).__name__
+    )
     return refusal_at(source, lines[-1] if lines else None, reason)

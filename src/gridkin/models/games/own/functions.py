@@ -76,9 +76,7 @@ class Functions:
     def __init__(self, rule: Declarations, file: str) -> None:
         check_rule(rule)
         tree, text = parse(rule.source), rule.source.text
-        for statement in tree.body:
-            if isinstance(statement, ast.FunctionDef):
-                rewrite(statement, compiled=rule.settings.compiled)
+        rewrite(tree, compiled=rule.settings.compiled)
         linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
         # numba finds a function's module by name when it loads a kernel from the cache.
         module = ModuleType(f"gridkin_rule_{rule.source.digest[:20]}")

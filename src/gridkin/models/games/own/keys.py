@@ -80,18 +80,17 @@ class OwnKeys(Section):
 def _check_names(rule: Declarations, keys: set[str]) -> None:
     """`keys` are the built-in ones that the scenario keeps."""
     for name in rule.parameters:
-        if fold(name) in keys:
+        if fold(name) in (*keys, "payoff"):
             raise refusal_at(
                 rule.source, None, f"the parameter {name} has the name of a scenario's key; choose another"
             )
-    for key in rule.settings.defaults:
-        if fold(key) not in keys:
-            raise refusal_at(
-                rule.source, None, f"defaults: {quoted(key)} is not a key here; {suggestion(key, sorted(keys))}"
-            )
     for key in _NO_DEFAULTS:
         if value_at(rule.settings.defaults, key) is not None:
-            raise refusal_at(rule.source, None, f"defaults: {key} cannot be given here")
+            raise refusal_at(rule.source, None, f"defaults: {key} cannot be given here; give it in the scenario")
+    for key in rule.settings.defaults:
+        if fold(key) not in keys:
+            advice = suggestion(key, sorted(keys - set(_NO_DEFAULTS)))
+            raise refusal_at(rule.source, None, f"defaults: {quoted(key)} is not a key here; {advice}")
 
 
 def scenario_of(rule: Declarations) -> type[PlayersScenario]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from gridkin.models.games.keys import EMPTY
 from gridkin.models.games.own.declarations import Declarations
 from gridkin.models.games.own.errors import compiling_refusal, refusal_at, running_refusal
 from gridkin.models.games.own.functions import Functions
+from gridkin.models.games.own.stand_ins import a_number
 from gridkin.models.games.player import Player, Site
 from gridkin.models.games.scores import Floats
 from gridkin.models.games.update_rules import DEATH_BIRTH, PROPORTIONAL
@@ -30,6 +31,7 @@ def _number(index: int, shape: tuple[int, ...], can_change: bool) -> property:
 
     def put(me: Player, value: float) -> None:
         me._check_change()
+        a_number(value)
         me._world.numbers[np.uint64(me.site), index] = value
 
     def table(me: Site) -> Any:
@@ -115,7 +117,7 @@ class Code:
         except (Refusal, MemoryError):
             raise
         except Exception as error:
-            raise running_refusal(error, self._rule.source, self._file, list(self._rule.settings.numbers)) from error
+            raise running_refusal(error, self._rule.source, self._file, self._rule.settings) from error
 
     def _check_compiles(self, world: World) -> None:
         """One function at a time, so that numba's message is about the user's code and not about the engine's."""
@@ -127,7 +129,7 @@ class Code:
             try:
                 result = result_type(self._calls[name], kind(world, 0))
             except Exception as error:
-                raise compiling_refusal(error, rule.source, self._file, list(rule.settings.numbers), line) from None
+                raise compiling_refusal(error, rule.source, self._file, rule.settings, line) from None
             if name == "score" and not isinstance(result, types.Number | types.Boolean):
                 raise refusal_at(rule.source, line, "a score must return a number, on every path")
 
@@ -139,7 +141,8 @@ class Code:
             try:
                 return kernel(world, *arguments)
             except Exception:
-                last_step() if kernel.overloads else self._check_compiles(world)
+                with suppress(OverflowError):  # which only Python has
+                    last_step() if kernel.overloads else self._check_compiles(world)
                 raise
 
     def run(self, players: Any, timing: str, world: World, *arguments: Any) -> None:
@@ -151,6 +154,11 @@ class Code:
             me._take_turn()
 
         self._call(generations_kernel(players, timing), last_turn, world, *arguments)
+        if np.isnan(world.numbers).any():  # a table's entries are set with no check
+            _, name = self._rule.settings.entries[np.isnan(world.numbers).any(axis=0).argmax()]
+            raise refusal_at(
+                self._rule.source, None, f"by generation {world.turn['generation']}, {name} is not a number (NaN)"
+            )
 
     def scores(self, world: World, sites: Counts) -> Floats:
         """Like `scores_kernel`."""

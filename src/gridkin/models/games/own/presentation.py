@@ -28,7 +28,7 @@ class _OwnExplainer(Explainer):
         return OwnStepper(before, self._game, self._part.code, self._site)
 
     def _score(self, player: Seen) -> str:
-        return f"{player.score:.6g}" if self._part.knows_scores else ""
+        return f"{player.score:.5g}" if self._part.knows_scores else ""
 
     def _short(self, player: Seen) -> str:
         return f"{player.score:.4g}" if self._part.knows_scores else ""

@@ -2,57 +2,82 @@
 
 import ast
 from collections.abc import Iterable
-from typing import Any
 
-import numba
+from gridkin.models.games.own import stand_ins
 
-from gridkin.core.compiled import checked
-
-
-@numba.njit(error_model="python")  # type: ignore[untyped-decorator]
-def _power(base: Any, exponent: Any) -> Any:
-    if isinstance(base, int) and isinstance(exponent, int) and exponent < 0:
-        raise ValueError("a whole number has no negative power here; write the base as a float, such as 2.0")
-    return base * base if exponent == 2 else base**exponent
+NAMES = {"_stand_ins": stand_ins, "sum": stand_ins.sum_of, "any": stand_ins.any_of, "all": stand_ins.all_of}
+_TAKE_SHAPES = ("zeros", "ones", "full", "reshape", "concatenate", "stack", "hstack", "vstack")  # of NumPy's functions
+_MAY_GIVE_NAN = ("log", "log2", "log10", "log1p", "sqrt")
 
 
-@checked
-def _sum(values: Iterable[Any], total: Any = 0) -> Any:
-    for value in values:
-        total = total + value
-    return total
-
-
-@checked
-def _any(values: Iterable[Any]) -> bool:
-    return len([1 for value in values if value]) > 0
-
-
-@checked
-def _all(values: Iterable[Any]) -> bool:
-    return len([1 for value in values if not value]) == 0
-
-
-@checked
-def _if_set(value: Any, is_set: bool) -> Any:
-    if not is_set:
-        raise NameError("a variable is read before it is set")
-    return value
-
-
-NAMES = {"_power": _power, "_if_set": _if_set, "sum": _sum, "any": _any, "all": _all}  # for a rule's module
+def _call(name: str, at: ast.expr, *arguments: ast.expr) -> ast.expr:
+    function = ast.Attribute(ast.Name("_stand_ins", ast.Load()), name, ast.Load())
+    return ast.copy_location(ast.Call(function, list(arguments), []), at)
 
 
 class _Expressions(ast.NodeTransformer):
+    def __init__(self, numpy: set[str], compiled: bool) -> None:
+        """`numpy` has the names by which the rule knows that module."""
+        self._numpy, self._compiled = numpy, compiled
+
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
         self.generic_visit(node)
         return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        if not isinstance(node.op, ast.Pow) or not any(isinstance(part, ast.Name) for part in ast.walk(node)):
-            return node
-        return ast.copy_location(ast.Call(ast.Name("_power", ast.Load()), [node.left, node.right], []), node)
+        if isinstance(node.op, ast.Pow) and any(isinstance(part, ast.Name) for part in ast.walk(node)):
+            return _call("power", node, node.left, node.right)
+        return _call("a_number", node, node) if isinstance(node.op, ast.Div) else node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        """Each use of a site is a new object, so `is` must compare as `==` does."""
+        self.generic_visit(node)
+        if not any(isinstance(side, ast.Constant) for side in (node.left, *node.comparators)):
+            node.ops = [{ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}.get(type(op), op) for op in node.ops]
+        return node if self._compiled else _call("plain_truth", node, node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Name("max" | "min" as name), [items], [ast.keyword("key", key)]):
+                item = key.args.args[0].arg if isinstance(key, ast.Lambda) else "_item"
+                value = key.body if isinstance(key, ast.Lambda) else ast.Call(key, [ast.Name(item, ast.Load())], [])
+                loop = ast.comprehension(ast.Name(item, ast.Store()), items, [], 0)
+                pairs = ast.ListComp(ast.Tuple([value, ast.Name(item, ast.Load())], ast.Load()), [loop])
+                return _call("first_with_most", node, pairs, ast.Constant(name == "max"))
+            case ast.Call(ast.Attribute(ast.Name(module), name)) if module in self._numpy and name not in _TAKE_SHAPES:
+                node.args = [_call("as_array", argument, argument) for argument in node.args]
+                if name == "clip" and not node.keywords:
+                    return _call("clip", node, *node.args)
+                if name == "array":  # which numba cannot apply to an array
+                    node.func.attr = "asarray"  # type: ignore[attr-defined]
+                    return ast.copy_location(ast.Call(ast.Attribute(node, "copy", ast.Load()), [], []), node)
+        may_give_nan = getattr(node.func, "attr", getattr(node.func, "id", None)) in _MAY_GIVE_NAN
+        return _call("a_number", node, node) if may_give_nan else node
+
+    def _for_target(self, target: ast.expr, value: ast.expr) -> ast.expr:
+        match target, value:
+            case ast.Tuple(targets), ast.Tuple(values) if len(targets) == len(values):
+                return ast.Tuple(list(map(self._for_target, targets, values)), ast.Load())
+            case ast.Attribute(attr="strategy"), _:
+                return _call("a_strategy", value, value)
+            case ast.Subscript(container), _ if not any(isinstance(part, ast.Call) for part in ast.walk(container)):
+                return _call("fitting", value, container, value)
+        return value
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        self.generic_visit(node)
+        for target in node.targets:
+            node.value = self._for_target(target, node.value)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.target, ast.Subscript):
+            as_float = ast.copy_location(ast.BinOp(node.value, ast.Mult(), ast.Constant(1.0)), node.value)
+            node.value = self._for_target(node.target, as_float if isinstance(node.op, ast.Div) else node.value)
+        return node
 
 
 def _stored(node: ast.AST) -> set[str]:
@@ -72,8 +97,7 @@ class _UnsetVariables(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id not in self._names or not isinstance(node.ctx, ast.Load):
             return node
-        flag = ast.Name(f"_{node.id}_is_set", ast.Load())
-        return ast.copy_location(ast.Call(ast.Name("_if_set", ast.Load()), [node, flag], []), node)
+        return _call("if_set", node, node, ast.Name(f"_{node.id}_is_set", ast.Load()))
 
     def visit_Assign(self, node: ast.Assign | ast.AnnAssign) -> list[ast.AST]:
         targets = node.targets if isinstance(node, ast.Assign) else [node.target] if node.value else []
@@ -109,8 +133,12 @@ def _in_doubt(function: ast.FunctionDef) -> set[str]:
     return doubtful - {node.target.id for node in ast.walk(function) if isinstance(node, ast.NamedExpr)}
 
 
-def rewrite(function: ast.FunctionDef, *, compiled: bool) -> None:
-    _Expressions().visit(function)
-    if compiled:
-        _UnsetVariables(names := _in_doubt(function)).generic_visit(function)
-        function.body[:0] = _flags(names, False)
+def rewrite(module: ast.Module, *, compiled: bool) -> None:
+    imports = (alias for node in module.body if isinstance(node, ast.Import) for alias in node.names)
+    numpy = {alias.asname or alias.name for alias in imports if alias.name == "numpy"}
+    for function in module.body:
+        if isinstance(function, ast.FunctionDef):
+            _Expressions(numpy, compiled).visit(function)
+            if compiled:
+                _UnsetVariables(names := _in_doubt(function)).generic_visit(function)
+                function.body[:0] = _flags(names, False)
