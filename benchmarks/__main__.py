@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.clusters import clusters
 from benchmarks.commands import commands, studies
-from benchmarks.games import games, own_rules
+from benchmarks.games import games, invasion, own_rules
 from benchmarks.kernels import against_baselines, processors, variants
 
 # The commands come first: a child's peak memory is never less than its parent's when it starts.
@@ -17,6 +17,7 @@ TABLES = {
     "baselines": against_baselines,
     "games": games,
     "rules": own_rules,
+    "invasion": invasion,
     "variants": variants,
     "processors": processors,
     "clusters": clusters,

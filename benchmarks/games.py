@@ -1,6 +1,7 @@
 """The games beside `games.c`, on one core."""
 
 import statistics
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -57,6 +58,24 @@ VARIANTS: dict[str, dict[str, Any]] = {
         for update in ("death_birth", "birth_death")
     },
 }
+# Our population, the benefit, the cost, the trials, and the graph for games.c.
+FIXATION = {
+    "Torus, 10²": ({"size": 10}, 4.25, 1, 500_000, "graph=square L=10"),
+    "Ring, 500 nodes of degree 10": (
+        {"network": {"kind": "ring", "nodes": 500, "degree": 10}},
+        2,
+        0.125,
+        60_000,
+        "graph=ring N=500 k=10",
+    ),
+    "Scale-free, 100 nodes": (
+        {"network": {"kind": "barabasi_albert", "nodes": 100, "degree": 4}},
+        6,
+        1,
+        500_000,
+        "graph=ba N=100 k=4",
+    ),
+}
 
 
 def _ours(keys: dict[str, Any], sites: int, generations: int, seeds: int) -> float:
@@ -105,8 +124,37 @@ def own_rules(folder: Path) -> Iterator[str]:
             yield f"| `{path.name}` | {' | '.join(rates)} |"
 
 
-def games(folder: Path) -> Iterator[str]:
+def _compile(folder: Path) -> None:
     output_of("cc", "-O3", "-march=native", HERE / "games.c", "-lm", "-o", folder / "games")
+
+
+def invasion(folder: Path) -> Iterator[str]:
+    """Fixation trials of the donation game, and the search for Hauert and Szabó's threshold."""
+    _compile(folder)
+
+    def theirs(words: str) -> float:
+        return float(output_of(folder / "games", "fixation", *words.split()).split()[4])
+
+    def ours(keys: dict[str, Any], trials: int, threads: int | None) -> float:
+        return trials / seconds(lambda: gridkin.fixation(keys, trials=trials, threads=threads))
+
+    yield "| Trials a second | games.c | gridkin | Ratio | Target | On every core |\n|---|---|---|---|---|---|"
+    for name, (where, b, c, trials, graph) in FIXATION.items():
+        keys = {"model": "game", "payoff": [[b - c, -c], [b, 0]], "update": "death_birth", "selection": 0.01} | where
+        ours(keys, 10, 1)
+        with one_core():
+            plain, one = in_turn(partial(theirs, f"{graph} b={b} c={c} {trials=}"), partial(ours, keys, trials, 1))
+        yield f"{row(name, f'{plain:,.0f}', f'{one:,.0f}', one / plain, 1)} {ours(keys, trials, None):,.0f} |"
+    yield "\n| Seed | Bracket | Time |\n|---|---|---|"
+    follow = {"payoff.defector.cooperator": "1 + r", "payoff.cooperator.defector": "-r"}
+    for seed in range(10):
+        began = time.perf_counter()
+        found = gridkin.threshold(_dilemma(1) | {"seed": seed}, "r", (0, 0.05), precision=0.001, set=follow)
+        yield f"| {seed} | {found.low.item()} to {found.high.item()} | {time.perf_counter() - began:.0f} s |"
+
+
+def games(folder: Path) -> Iterator[str]:
+    _compile(folder)
 
     def theirs(words: str, seeds: int = 1) -> float:
         runs = (output_of(folder / "games", *words.split(), f"seed={seed}") for seed in range(seeds))

@@ -20,3 +20,7 @@ vary:
     set: {initial.cooperators: occupancy / 2, initial.defectors: occupancy / 2}
 burn_in: 800
 replicates: 10
+figure:
+  panels:
+    - {kind: curves, y_label: fraction of cooperators among players}
+    - {kind: snapshots, where: {occupancy: [0.5, 0.8, 0.93, 1]}}

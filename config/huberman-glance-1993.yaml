@@ -13,3 +13,8 @@ scenario:
 sweeps:
   synchronous: {}
   sequential: {scenario: {timing: random_sequential}, replicates: 24}
+figure:
+  labels: {synchronous: all at once, sequential: one at a time}
+  panels:
+    - {kind: snapshots, generations: [10, 30, 50, 217], colouring: nowak_may}
+    - {kind: time_course, lines: [{x: 100, label: 'reported: defectors have all, about here', published: true}]}

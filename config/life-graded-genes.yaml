@@ -3,7 +3,7 @@ caption: >
   The text proposes genes from 0 to 9, and does not run them. Here every founder has all nine genes, each at a random level from
   1 to 9, so no genome is green by construction. A cell moves to the field of its highest gene, so only their order matters.
   Selection is run alone, and with crossover and mutation, which let it build genomes that no founder had.
-  Genes 2 and 3 rise to the top in both. The lattice stays grey, since colour weighs all nine genes and the others keep some level.
+  Genes 2 and 3 rise to the top in both. On the lattices each genome has a colour of its own, and the commonest are named.
 theme: Life with natural selection
 source: {citation: '"Life" and the simulation of natural selection, habr.com/ru/articles/154015', grade: ours}
 module: life_graded_genes

@@ -21,3 +21,8 @@ sweeps:
     scenario: {payoff: [[1, 0], [1.5, 0]]}
 replicates: 5
 full: {scenario: {size: 400, generations: 20000}, replicates: 10}
+figure:
+  labels: {payoff.defector.cooperator: 'temptation, b', without: with no loners}
+  panels:
+    - {kind: curves, each: sweep}
+    - {kind: snapshots, where: {sweep: with loners, payoff.defector.cooperator: [1.02, 1.1, 1.5, 2]}}

@@ -20,3 +20,8 @@ vary:
   payoff.T: [1.05, 1.13, 1.16, 1.35, 1.42, 1.55, 1.71, 1.77, 1.9, 2.01]
 replicates: 3
 burn_in: 150
+figure:
+  labels: {synchronous: at once, random_sequential: in turn, best: m = best}
+  panels:
+    - {kind: phase_diagram, x: payoff.T, y: m}
+    - {kind: snapshots, where: {m: [0, 1, 20, best]}, each: [timing, m, payoff.T], colouring: nowak_may}

@@ -9,3 +9,11 @@ scenario: {model: dilemma, size: 200, generations: 200, record_every: 1, initial
 vary: {payoff.T: [1.77, 1.85]}
 replicates: 12
 burn_in: 100
+figure:
+  panels:
+    - {kind: snapshots, colouring: nowak_may, title: 'T = {payoff.T}, generation {generation}'}
+    - kind: time_course
+      y_range: [0, 1]
+      lines:
+        - {y: 0.7, to: 0.95, label: published range of the web, published: true}
+        - {y: 0.3177662, label: 'published: 12 ln 2 − 8', published: true}

@@ -8,3 +8,7 @@ module: nowak_may_1992_fig2a
 scenario: {model: dilemma, size: 400, generations: 300, initial: {cooperators: 0.6}}
 replicates: 12
 burn_in: 150
+figure:
+  panels:
+    - {kind: time_course, y_range: [0, 0.65], lines: [{y: 0.3177662, label: 'published: 12 ln 2 − 8', published: true}]}
+    - {kind: snapshots, generations: [3, 15, 30, 300], colouring: nowak_may}

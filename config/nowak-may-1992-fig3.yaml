@@ -1,7 +1,7 @@
 title: The evolutionary kaleidoscope
 caption: >
   One defector at the centre of 99 x 99 cooperators, with fixed edges, at T = 1.85. A cell's colour shows its last two
-  generations. The lower panel sets the number of cells of each colour beside the number in the printed panels. The paper prints
+  generations. The table sets the number of cells of each colour beside the number in the printed panels. The paper prints
   no counts: a program read them from the cells of its panels.
 theme: "Cooperation in space: Nowak and May"
 source: {citation: 'Nowak and May, Nature 359, 826 (1992), Fig. 3', grade: read}

@@ -16,3 +16,9 @@ sweeps:
   cheap: {scenario: {r: 3.5, fine: 0.12, punishment_cost: 0.005, generations: 15000}, burn_in: 14000}
 replicates: 8
 full: {scenario: {size: 200}, replicates: 20}
+figure:
+  labels: {costly: 'r = 4.4, fine 0.1, cost 0.1', cheap: 'r = 3.5, fine 0.12, cost 0.005'}
+  panels:
+    - {kind: time_course, each: sweep, log_x: true}
+    - - {kind: snapshots, where: {sweep: costly}, generations: [10, 70, 10000], title: 'r = 4.4, at {generation}'}
+      - {kind: snapshots, where: {sweep: cheap}, title: 'r = 3.5, at {generation}'}

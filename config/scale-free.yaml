@@ -20,3 +20,9 @@ vary:
 burn_in: 5000
 replicates: 24
 full: {scenario: {network: {nodes: 10000}, generations: 11000}, burn_in: 10000, replicates: 100}
+figure:
+  labels: {payoff.T: 'temptation, b', sum: summed scores, mean: averaged scores}
+  panels:
+    - curves
+    - - {kind: snapshots, where: {score: sum, payoff.T: [1.2, 1.8]}, title: '{score}, b = {payoff.T}'}
+      - {kind: snapshots, where: {score: mean, payoff.T: [1.2, 1.8]}, title: '{score}, b = {payoff.T}'}

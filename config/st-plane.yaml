@@ -23,3 +23,15 @@ vary:
 burn_in: 400
 replicates: 3
 full: {scenario: {size: 100, generations: 10000}, burn_in: 9000, replicates: 10}
+figure:
+  labels: {best: Imitate the best, replicator: Replicator rule}
+  panels:
+    - kind: phase_diagram
+      x: payoff.T
+      y: payoff.S
+      notes:
+        - {x: 0.5, y: 0.85, text: harmony}
+        - {x: 1.5, y: 0.85, text: snowdrift}
+        - {x: 0.5, y: -0.85, text: stag hunt}
+        - {x: 1.5, y: -0.85, text: Prisoner's Dilemma}
+      lines: [{x: 1}, {y: 0}]

@@ -12,8 +12,11 @@ from pydantic import BaseModel
 
 from gridkin.core.bundle import ROOT
 from gridkin.core.keys import Section
+from gridkin.invasion.fixation import Fixation
+from gridkin.invasion.threshold import Threshold
 from gridkin.models import definitions
 from gridkin.studies.axes import Range, Together
+from gridkin.studies.figures.keys import FigureKeys, Line, NoteKeys, PanelKeys
 from gridkin.studies.findings import GRADES, VERDICTS, Findings, headline
 from gridkin.studies.study import Source, Study, catalogue
 
@@ -43,7 +46,9 @@ def _keys(section: type[BaseModel], prefix: str = "", defaults: Section | None =
     schemas = section.model_json_schema()["properties"]
     for name, field in section.model_fields.items():
         key, inner = field.alias or name, next(iter(get_args(field.annotation)), None)
-        if isinstance(field.default, Section):
+        if isinstance(field.default, FigureKeys):
+            yield _row(f"`{key}`", "", "", "See [below](#a-studys-figure).")
+        elif isinstance(field.default, Section):
             yield from _keys(type(field.default), f"{key}.", field.default)
         elif key == "network" and inner:
             yield from _keys(inner, f"{key}.")
@@ -79,6 +84,12 @@ def parameters() -> str:
         "### Its source": Source,
         "### A range": Range,
         "### Keys that move together": Together,
+        "### Its `fixation`": Fixation,
+        "### Its `threshold`": Threshold,
+        "## A study's figure": FigureKeys,
+        "### A panel": PanelKeys,
+        "### One of its `lines`": Line,
+        "### One of its `notes`": NoteKeys,
     }
     for heading, section in others.items():
         lines += _section(heading, _keys(section))

@@ -20,6 +20,8 @@ class Figure {
     const chart = await ask("page/chart", { study });
     if (chart.refusal) return this.root.append(new Problem(chart.refusal).node);
     this.root.append(element("p.hint", {}, "Click a point or a lattice to replay its run. Drag to zoom."));
+    if (!chart.rows.length)
+      return this.root.replaceChildren("This figure is drawn by the study's own code: see For print.");
     const snapshots = [];
     for (const panels of chart.rows) {
       const row = this.root.appendChild(element("div.row"));
@@ -34,6 +36,10 @@ class Figure {
           });
           row.append(element("figure.panel.still", {}, element("figcaption", {}, title), link));
           snapshots.push([link, panel]);
+        } else if (panel.table) {
+          const cells = (texts, index) => texts.map((text) => element(index ? "td" : "th", {}, text));
+          const rows = panel.table.map((texts, index) => element("tr", {}, ...cells(texts, index)));
+          row.append(element("figure.numbers", {}, element("figcaption", {}, title), element("table", {}, ...rows)));
         } else {
           const plot = new Panel({ onOpen: this.open });
           row.append(plot.node);

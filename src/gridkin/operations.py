@@ -1,6 +1,6 @@
-"""Running, extending and summarising, as both the command line and `api.py` do them.
+"""Running, extending, summarising and verifying, as both the command line and `api/` do them.
 
-Each returns the file that it wrote or, with no `output`, what it recorded in memory. Only `api.py` turns that into a
+Each returns the file that it wrote or, with no `output`, what it recorded in memory. Only `api/` turns that into a
 Dataset, because importing xarray would double the time of a small command.
 """
 
@@ -17,6 +17,7 @@ from gridkin.history.outputs import Output
 from gridkin.history.recipe import Recipe
 from gridkin.history.recording import Beginning, record_in_memory, record_to_file
 from gridkin.history.stored import Origin
+from gridkin.history.verification import Verification, verify_cube
 from gridkin.measures.summarizing import Options, summarize_in_memory, summarize_to_file
 from gridkin.scenario.resolving import load_scenario
 from gridkin.studies.recomputing import recipe_of_run
@@ -24,7 +25,9 @@ from gridkin.studies.recomputing import recipe_of_run
 Result = Path | MemorySink
 
 
-def _record(recipe: Recipe, path: Path | None, threads: int, progress: Progress, beginning: Beginning | None) -> Result:
+def record(
+    recipe: Recipe, path: Path | None, threads: int, progress: Progress, beginning: Beginning | None = None
+) -> Result:
     if path is None:
         return record_in_memory(recipe, threads=threads, progress=progress, beginning=beginning)
     record_to_file(recipe, path, threads=threads, progress=progress, beginning=beginning)
@@ -46,7 +49,7 @@ def run(
         raise Refusal("run_id: it goes with a study's results folder, and with no changed keys")
     else:
         recipe, inputs = recipe_of_run(scenario, run_id), [scenario]
-    return _record(recipe, output.checked(inputs, "cube"), cores(threads), progress, None)
+    return record(recipe, output.checked(inputs, "cube"), cores(threads), progress, None)
 
 
 def extend(
@@ -61,7 +64,7 @@ def extend(
     with Cube(origin) as cube:
         path = output.checked([cube.path], "cube")
         recipe, beginning = plan_extension(cube, to, fork_at, changes, cores(threads))
-        return _record(recipe, path, cores(threads), progress, beginning)
+        return record(recipe, path, cores(threads), progress, beginning)
 
 
 def summarize(origin: Origin, options: Options, output: Output, threads: int | None, progress: Progress) -> Result:
@@ -70,3 +73,12 @@ def summarize(origin: Origin, options: Options, output: Output, threads: int | N
             return summarize_in_memory(cube, options, cores(threads), progress)
         summarize_to_file(cube, path, options, cores(threads), progress)
         return path
+
+
+def verify(origin: Origin, threads: int | None, progress: Progress) -> Verification:
+    if isinstance(origin, Path) and origin.is_dir():
+        from gridkin.studies.verifying import verify_study  # it imports pandas, xarray and matplotlib
+
+        return verify_study(origin, cores(threads), progress)
+    with Cube(origin) as cube:
+        return verify_cube(cube, threads=cores(threads), progress=progress)

@@ -40,8 +40,8 @@ def with_mutation(scenario, chances):
     return (1 - scenario.mutation) * chances + scenario.mutation / 2
 
 
-def exact_chain(model):
-    """The chance to go from each state to each other in one generation."""
+def _chains(model):
+    """The chance to go from each state to each other: in one update, and in one of all sites at once."""
     scenario, near = model.scenario, neighbours_of_sites(model)
     sites, states = range(len(near)), list(itertools.product((1, 2), repeat=len(near)))
     one_update, all_at_once = np.zeros((2, len(states), len(states)))
@@ -62,11 +62,21 @@ def exact_chain(model):
             all_at_once[row] = [np.prod([events[site][2][to[site] - 1] for site in sites]) for to in states]
         for (site, chance, by_code), code in itertools.product(events, (1, 2)):
             one_update[row, states.index((*state[:site], code, *state[site + 1 :]))] += chance * by_code[code - 1]
+    return one_update, all_at_once
+
+
+def one_update_of(model):
+    return _chains(model)[0]
+
+
+def exact_chain(model):
+    """The same in one generation."""
+    (one_update, all_at_once), sites = _chains(model), model.scenario.cells
     return {
         "synchronous": all_at_once,
-        "random_sequential": np.linalg.matrix_power(one_update, len(near)),
-        "continuous": expm(len(near) * (one_update - np.eye(len(states)))),
-    }[scenario.timing]
+        "random_sequential": np.linalg.matrix_power(one_update, sites),
+        "continuous": expm(sites * (one_update - np.eye(2**sites))),
+    }[model.scenario.timing]
 
 
 def p_value(befores, afters, chain):

@@ -100,7 +100,7 @@ def test_a_stranger_opens_a_cube_and_recomputes_it_only_with_the_rule_named(rule
     assert pd.read_csv(tmp_path / "tables/series.csv")["mean_age_all"].tolist() == [0, 3, 6]
     for words in ("verify", "extend --to 9 -o b.nc", "export --generation 1 -o a.npy", "summarize --every 1 -o s.nc"):
         done = cli(*words.split(), "sent.nc", status=2, **stranger)
-        assert ("you have not run its rule 'mine.py'" in done.stderr, done.stdout) == (True, "")
+        assert ("you have not run its file 'mine.py'" in done.stderr, done.stdout) == (True, "")
     rule(TELLTALE.replace("+= 1", "+= 2"))
     assert "holds another text" in cli("verify", "sent.nc", "--rule", "mine.py", status=2, **stranger).stderr
     assert "another program" in cli("export", "sent.nc", "-o", "mine.py", status=2, **stranger).stderr
@@ -135,7 +135,7 @@ def test_the_dashboard_runs_no_rule_of_an_upload_or_of_a_results_folder(rule, cl
         lambda: folder.cube(f"light/{runs['run_id'][0]}"),
         lambda: gridkin.simulate(tmp_path / "results/light", run_id=runs["run_id"][0]),
     ):
-        with pytest.raises(gridkin.Refusal, match="you have not run its rule"):
+        with pytest.raises(gridkin.Refusal, match="you have not run its file"):
             recompute()
     assert "IT RAN" not in capsys.readouterr().out
     gridkin.trust(tmp_path / "mine.py")

@@ -1,9 +1,10 @@
 """A study's jobs, in this process and with no Snakemake."""
 
 from gridkin.studies.analysis import ensemble_of
-from gridkin.studies.batches import simulate
+from gridkin.studies.batches import read_rows, simulate
 from gridkin.studies.plan import plan_study, write_plan
 from gridkin.studies.study import Request
+from gridkin.studies.tabulation import table_of_runs
 
 
 def simulate_all(path, folder, *, recompute=False, **options):
@@ -17,4 +18,4 @@ def simulate_all(path, folder, *, recompute=False, **options):
 
 def runs_of_study(path, folder, **options):
     plan, rows = simulate_all(path, folder, **options)
-    return ensemble_of(plan.study, folder, rows)[0]
+    return ensemble_of(plan.study, folder, *table_of_runs(read_rows(rows)))

@@ -6,10 +6,11 @@ import pytest
 from scipy import stats
 
 from gridkin.core.spreadsheet import to_csv
+from gridkin.core.statistics import ANY_NUMBER, FRACTION, Estimate, mean_of, means, share_of
 from gridkin.studies import claims
 from gridkin.studies.claims import between, exactly, near
+from gridkin.studies.columns import limits_of
 from gridkin.studies.findings import headline
-from gridkin.studies.statistics import ANY_NUMBER, FRACTION, Estimate, limits_of_level, mean_of, means, share_of
 
 
 def about(value, margin):
@@ -29,8 +30,8 @@ def test_intervals_agree_with_scipy():
 
 
 def test_an_interval_stays_within_what_the_measure_can_be():
-    assert mean_of([0.25, 0.75], limits_of_level(np.array([0.25, 0.75]))) == (0.5, 0, 1)
-    assert mean_of([2, 4], limits_of_level(np.array([2, 4]))).high == pytest.approx(3 + 12.7062, abs=1e-4)
+    assert mean_of([0.25, 0.75], limits_of("density", np.array([0.25, 0.75]))) == (0.5, 0, 1)
+    assert mean_of([2, 4], limits_of("density", np.array([2, 4]))).high == pytest.approx(3 + 12.7062, abs=1e-4)
 
 
 @pytest.mark.parametrize(

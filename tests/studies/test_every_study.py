@@ -11,6 +11,7 @@ from tests.studies.wrong_rules import CONTENT_STAYS, COUNTS_ITSELF, NEVER_MOVES,
 SELF_PLAY, NEIGHBOURS, TRANSPOSED = "self-play the other way", "the other neighbourhood", "the payoff matrix transposed"
 SWAPPED = "birth and survival swapped"
 WRONG_RULES = {
+    "amplifiers": ["death before birth"],
     "conway": ["a cell counts itself as a neighbour"],
     "dilution": [SELF_PLAY],
     "hauert-doebeli-2004": ["always the best", TRANSPOSED],
@@ -24,6 +25,7 @@ WRONG_RULES = {
     "life-start-density": [NEVER_MOVES, SWAPPED, "no death by crowding"],
     "life-two-genes": [COUNTS_ITSELF, NEVER_MOVES, SWAPPED],
     "loners": ["the rows of the matrix as its columns", "loners get thrice as much"],
+    "noise-and-lattices": ["the temptation a tenth larger", "the temptation a fifth smaller"],
     "nowak-bonhoeffer-may-1994": [TRANSPOSED],
     "nowak-may-1992-fig1": [SELF_PLAY, NEIGHBOURS],
     "nowak-may-1992-fig2a": [SELF_PLAY, NEIGHBOURS],
@@ -32,6 +34,7 @@ WRONG_RULES = {
     "nowak-may-1992-variants": [SELF_PLAY],
     "nowak-may-clusters": [SELF_PLAY, "T rounded to one decimal"],
     "nowak-may-regimes": ["T rounded to one decimal"],
+    "ohtsuki-2006": ["birth before death", "thrice the selection", TRANSPOSED],
     "public-goods": ["r larger by a tenth", "r halved"],
     "punishment": ["r doubled", "r halved", "the fine and the cost swapped", "punishing costs ten times as much"],
     "rats-lemmings-barrier": [SELF_PLAY],

@@ -5,9 +5,9 @@ import pytest
 import xarray as xr
 
 import gridkin
-from gridkin.studies.analysis import ensemble_of
-from gridkin.studies.default_figure import default_chart
-from gridkin.studies.tabulation import tabulate
+from gridkin.studies.analysis import Analysis, ensemble_of
+from gridkin.studies.batches import read_rows
+from gridkin.studies.tabulation import table_of_runs, tabulate
 from tests.studies.running import simulate_all
 
 NAMES = ["rock", "paper", "scissors"]
@@ -19,7 +19,7 @@ def run(text, folder):
     (path := folder / "study.yaml").write_text(text)
     plan, rows = simulate_all(path, out := folder / "out")
     tabulate(out, rows)
-    chart, _ = default_chart(*ensemble_of(plan.study, out, rows))
+    chart, _ = Analysis(plan.study, ensemble_of(plan.study, out, *table_of_runs(read_rows(rows)))).chart()
     return pd.read_csv(out / "runs.csv"), [panel for row in chart.rows for panel in row]
 
 
@@ -40,7 +40,7 @@ def test_tables_and_the_figure_have_every_strategy(vary, tmp_path):
 
 def test_with_two_keys_each_strategy_has_a_panel(tmp_path):
     _, panels = run(f"{SCENARIO} size: 5, generations: 2}}\nvary: {{noise: [0.1, 1], mutation: [0, 0.1]}}", tmp_path)
-    assert [panel.y_label.split()[0] for panel in panels] == NAMES
+    assert [panel.y_label.split()[-1] for panel in panels] == NAMES
 
 
 def test_each_replicate_has_its_own_random_network_beside_a_lattice(tmp_path):

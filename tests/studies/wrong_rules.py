@@ -1,5 +1,6 @@
 """Mistakes that someone could make in writing the models. Each claim must fail under at least one."""
 
+from fractions import Fraction
 from functools import partial
 
 import numba
@@ -22,6 +23,10 @@ def transposed(payoff):
 
 def rounded(payoff):
     return payoff.model_copy(update={"T": round(payoff.T * 10) / type(payoff.T)(10)})
+
+
+def tempted(matrix, factor):
+    return matrix[0], (matrix[1][0] * factor, matrix[1][1])
 
 
 def counting_itself(scenario):
@@ -49,6 +54,11 @@ BY_KEYS = {
         lambda s: {"payoff": (*s.payoff[:2], *(tuple(3 * p for p in row) for row in s.payoff[2:]))},
     ),
     "the other score": (Games, lambda s: {"score": other(s.score, "sum", "mean")}),
+    "death before birth": (Games, lambda s: {"update": "death_birth", "selection": 0.2}),
+    "birth before death": (Games, lambda s: {"update": "birth_death"}),
+    "thrice the selection": (Games, lambda s: {"selection": 3 * s.selection}),
+    "the temptation a tenth larger": (Games, lambda s: {"payoff": tempted(s.payoff, Fraction(11, 10))}),
+    "the temptation a fifth smaller": (Games, lambda s: {"payoff": tempted(s.payoff, Fraction(4, 5))}),
     "ten times the mobility": (Own, lambda s: {"own_exchange": 10 * s.own_exchange}),
     "a tenth of the mobility": (Own, lambda s: {"own_exchange": s.own_exchange / 10}),
     "a cell counts itself as a neighbour": (Life, lambda s: counting_itself(s)),
@@ -151,8 +161,8 @@ def apply(monkeypatch, name):
         def altered(method):
             return lambda self, *given: method(rebuilt(self), *given)
 
-        monkeypatch.setattr(model, "stepper", altered(model.stepper))
-        monkeypatch.setattr(model, "is_deterministic", altered(model.is_deterministic))
+        for method in ("stepper", "is_deterministic", "trials"):
+            monkeypatch.setattr(model, method, altered(getattr(model, method)))
     elif name == OWN_SCORE_LEFT_OUT:
         monkeypatch.setattr(
             Games, "stepper", lambda self, frame, _: PlainStepper(self, frame.state, partial(best_neighbour, self.game))

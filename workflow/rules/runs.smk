@@ -29,8 +29,9 @@ rule simulate:
     log:
         STUDY / "logs/simulate-{batch}.log",
     priority: 1
+    threads: lambda wildcards: STUDIES.threads(wildcards, workflow)
     resources:
         mem_mb=STUDIES.memory_mb,
         runtime=STUDIES.minutes,
     run:
-        STUDIES.simulate(wildcards, output, log)
+        STUDIES.simulate(wildcards, output, log, threads)

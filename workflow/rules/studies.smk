@@ -19,6 +19,9 @@ rule tabulate:
         update(STUDY / "runs.csv"),
         update(STUDY / "runs.nc"),
         update(STUDY / "means.csv"),
+        update(STUDY / "methods.txt"),
+        update(STUDY / "references.bib"),
+        update(STUDY / "versions.txt"),
         touch(STUDY / ".work/tabulated"),
     log:
         STUDY / "logs/tabulate.log",

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from gridkin import __version__
-from gridkin.cli import dashboard, files, runs, studies
+from gridkin.cli import dashboard, files, invasion, runs, studies
 from gridkin.core.errors import as_command
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (*runs.COMMANDS, *files.COMMANDS, *studies.COMMANDS, *dashboard.COMMANDS):
+for command in (*runs.COMMANDS, *files.COMMANDS, *invasion.COMMANDS, *studies.COMMANDS, *dashboard.COMMANDS):
     app.command()(command)
 
 

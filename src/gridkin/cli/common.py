@@ -1,14 +1,11 @@
-"""Arguments that several commands take, and their progress bar."""
+"""Arguments that several commands take."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from gridkin.core.errors import Refusal, blaming, quoted
-from gridkin.core.threads import Progress
 
 CubePath = Annotated[Path, typer.Argument(metavar="RUN.nc", help="A cube.")]
 Threads = Annotated[int | None, typer.Option(help="How many cores to use. By default, all.")]
@@ -49,17 +46,3 @@ def read_settings(settings: list[str] | None) -> dict[str, Any]:
         with blaming(f"--set {key}"):
             changes[key.strip()] = parse_value(value)
     return changes
-
-
-@contextmanager
-def progress_bar(unit: str) -> Iterator[Progress]:
-    """A bar that shows on a terminal, and only for work that takes a while."""
-    from tqdm import tqdm
-
-    with tqdm(unit=f" {unit}", delay=0.3, leave=False, disable=None, dynamic_ncols=True) as bar:
-
-        def show(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        yield show

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from gridkin.cli.common import CubePath, Force, Rules, Threads, progress_bar
+from gridkin.cli.common import CubePath, Force, Rules, Threads
 from gridkin.core.errors import Refusal
+from gridkin.core.progress import progress_bar
 from gridkin.core.threads import cores
 
 Colouring = Annotated[

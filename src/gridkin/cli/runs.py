@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from gridkin.cli.common import CubePath, Force, Rules, Settings, Threads, progress_bar, read_settings
-from gridkin.core.errors import quoted
-from gridkin.core.threads import Progress, cores
+from gridkin.cli.common import CubePath, Force, Rules, Settings, Threads, read_settings
+from gridkin.core.errors import Refusal, quoted
+from gridkin.core.progress import progress_bar
+from gridkin.core.threads import Progress
 
 CubeOutput = Annotated[Path, typer.Option("--output", "-o", metavar="RUN.nc", help="Where to put the cube.")]
 
@@ -110,15 +111,26 @@ def info(cube: CubePath) -> None:
     typer.echo(to_yaml(scenario.dump()), nl=False)
 
 
-def verify(cube: CubePath, rule: Rules = None, threads: Threads = None) -> None:
-    """Recompute a cube from what is in it. Exits with 1, and names the first generation and cell, if they differ."""
-    from gridkin.history.cube import Cube
-    from gridkin.history.verification import verify_cube
+def verify(
+    paths: Annotated[list[Path], typer.Argument(metavar="RUN.nc | FOLDER ...", help="Cubes, and studies' folders.")],
+    rule: Rules = None,
+    threads: Threads = None,
+) -> None:
+    """Recompute cubes, or a study's runs and tables. Exits with 1, and names the difference, if one was changed."""
+    import gridkin.operations as operations
 
-    with Cube(cube) as opened, progress_bar("generations") as progress:
-        verification = verify_cube(opened, threads=cores(threads), progress=progress)
-    typer.echo(f"{cube}: {verification}")
-    raise typer.Exit(0 if verification else 1)
+    statuses = set()
+    for path in paths:
+        try:
+            with progress_bar("runs" if path.is_dir() else "generations") as progress:
+                verification = operations.verify(path, threads, progress)
+        except Refusal as error:  # the others are still checked
+            typer.echo(f"gridkin: {error}", err=True)
+            statuses.add(2)
+        else:
+            typer.echo(f"{path}: {verification}")
+            statuses |= set() if verification else {1}
+    raise typer.Exit(min(statuses, default=0))
 
 
 def extend(

@@ -31,6 +31,7 @@ def reproduce(
     ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show Snakemake's own output.")] = False,
     snakemake: Annotated[str, typer.Option(metavar="'OPTIONS'", help="More options for Snakemake.")] = "",
+    bar: Annotated[bool, typer.Option("--bar", help="Show the progress bar even if this is no terminal.")] = False,
 ) -> None:
     """Run studies: simulate, summarise, draw, check claims, and write a report."""
     if list_:
@@ -50,7 +51,9 @@ def reproduce(
         typer.echo("\n".join(estimates(plan_all(config))))
         return
     options = shlex.split(snakemake)
-    raise typer.Exit(launch(config, cores=cores or threads.cores(), slurm=slurm, verbose=verbose, options=options))
+    raise typer.Exit(
+        launch(config, cores=cores or threads.cores(), slurm=slurm, verbose=verbose, bar=bar, options=options)
+    )
 
 
 def clean(

@@ -17,6 +17,8 @@ FRAMES = 10**7
 CUBE_BYTES = 2**40  # before compression
 MEMORY_BYTES = 2**32  # of a history that is returned and not written
 RUNS = 10**6  # of one study
+TRIALS = 10**8  # of fixation
+CRITICAL_RATIO_NODES = 2000
 
 # Files that are read
 YAML_BYTES = 2**18

@@ -43,6 +43,8 @@ def links_at(links: Links, place: int) -> tuple[int, int]:
 
 @inline
 def place_of_site(links: Links, site: int) -> int:
+    if links.height == 1:
+        return site
     y = np.int64(np.uint32(site) // np.uint32(links.width))
     return place_of(links, y, site - y * links.width)
 

@@ -1,5 +1,6 @@
 """A population in colour: what the dashboard, the figures and the movies all draw."""
 
+import colorsys
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +32,16 @@ def ramp(count: int) -> tuple[str, ...]:
     """Colours for `count` ordered values."""
     stops = np.linspace(0, len(_RAMP) - 1, count)
     return as_hex(np.stack([np.interp(stops, range(len(_RAMP)), channel) for channel in channels(_RAMP).T], axis=1))
+
+
+def distinct_colours(count: int) -> tuple[str, ...]:
+    """`DISTINCT_COLOURS` if they are enough. Else hues a golden angle apart, each at one of three depths."""
+    if count <= len(DISTINCT_COLOURS):
+        return DISTINCT_COLOURS[:count]
+    depths = ((0.85, 0.95), (0.45, 1.0), (0.9, 0.6))
+    return as_hex(
+        255 * np.array([colorsys.hsv_to_rgb((0.58 + 0.381966 * n) % 1, *depths[n % 3]) for n in range(count)])
+    )
 
 
 @dataclass(frozen=True)

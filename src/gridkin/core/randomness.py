@@ -3,6 +3,9 @@
 A stream is SplitMix64, started at a hash of the first three. Stored cubes depend on every bit of this.
 """
 
+import hashlib
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -73,3 +76,12 @@ def scatter_exactly(seed: int, height: int, width: int, count: int) -> NDArray[n
         cells[cell] = chosen
         count -= chosen
     return cells.reshape(height, width)
+
+
+@lru_cache(maxsize=2**16)
+def seed_of(base: int, replicate: int) -> int:
+    """Replicate 0 has the base seed. The others are hashed, so that neighbouring base seeds share no run.
+
+    They have 48 bits, which a spreadsheet keeps exactly.
+    """
+    return int.from_bytes(hashlib.sha256(f"{base} {replicate}".encode()).digest()[:6]) if replicate else base

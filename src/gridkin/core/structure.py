@@ -37,6 +37,19 @@ def _neighbours(links: Links, site: int) -> Indices:
     return site + links.offsets[first:end]
 
 
+@kernel
+def _by_site(links: Links, largest_degree: int) -> tuple[Indices, Indices]:
+    if links.height == 1:
+        return links.first, links.offsets
+    sites = links.height * links.width
+    starts, offsets = np.zeros(sites + 1, np.int32), np.empty(sites * largest_degree, np.int32)
+    for site in range(sites):
+        first, end = links_of(links, site)
+        starts[site + 1] = starts[site] + end - first
+        offsets[starts[site] : starts[site + 1]] = links.offsets[first:end]
+    return starts, offsets[: starts[-1]]
+
+
 class Structure(ABC):
     @property
     @abstractmethod
@@ -68,6 +81,11 @@ class Structure(ABC):
         return False
 
     @property
+    def is_planar(self) -> bool:
+        """Whether it is a lattice of any kind."""
+        return True
+
+    @property
     def usual_degree(self) -> float:
         """About the mean, for estimates. It makes no network."""
         return self.connectivity
@@ -75,6 +93,17 @@ class Structure(ABC):
     @cached_property
     def largest_degree(self) -> int:
         return int(np.diff(self.links.first).max())
+
+    def links_by_site(self) -> Links:
+        """The same links in the form of a network's: one row, in which every site has a place of its own."""
+        sites = self.shape[0] * self.shape[1]
+        return Links(1, sites, 0, 0, sites - 1, sites - 1, 0, *_by_site(self.links, self.largest_degree))
+
+    def edge_list(self) -> Indices:
+        """Each pair of neighbours once, as rows of two sites with the lower first."""
+        links = self.links_by_site()
+        sites = np.arange(links.width, dtype=np.int32).repeat(np.diff(links.first))
+        return np.stack([sites, sites + links.offsets], axis=1)[links.offsets > 0]
 
     def neighbours(self, site: int) -> list[int]:
         """In the order of their links."""
@@ -179,6 +208,10 @@ class Network(Structure):
         degree: float | None = None,
     ) -> None:
         self.nodes, self._make_edges, self.kind, self._names, self._degree = nodes, make_edges, kind, names, degree
+
+    @property
+    def is_planar(self) -> bool:
+        return self.kind in ("honeycomb", "kagome")
 
     @property
     def usual_degree(self) -> float:

@@ -16,7 +16,14 @@ from gridkin.plots.painter import Colours, as_image, paint
 from gridkin.studies.findings import Findings
 from gridkin.studies.folders import FINDINGS, RUNS_TABLE
 
-DOWNLOADS = {"table.csv": "Table", RUNS_TABLE: "Runs", "figure.png": "PNG", "figure.pdf": "PDF", "figure.svg": "SVG"}
+DOWNLOADS = {
+    "table.csv": "Table",
+    RUNS_TABLE: "Runs",
+    "figure.png": "PNG",
+    "figure.pdf": "PDF",
+    "figure.svg": "SVG",
+    "methods.txt": "Methods",
+}
 
 
 def walk(folder: Folder) -> Iterator[tuple[PurePosixPath, list[str]]]:
@@ -72,7 +79,8 @@ def chart_of(folder: Folder, study: str) -> Json:
 
 def snapshot_of(folder: Folder, run: str, generation: int | None, colouring: str | None) -> Json:
     with folder.cube(run) as cube:
-        picture = paint(ShownRun.of(cube).timeline, cube.last if generation is None else generation, Colours(colouring))
+        generation = cube.last if generation is None else generation
+        picture = paint(ShownRun.of(cube).timeline, generation, Colours(colouring), still=True)
     return image_of(picture) | {"legend": legend_of(picture)}
 
 

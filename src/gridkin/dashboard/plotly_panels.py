@@ -1,12 +1,13 @@
 """Figures as data, turned into what plotly.js draws. Titles and legends stay plain text, for the page to set."""
 
 import html
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from typing import Any
 
-from gridkin.core.pictures import DISTINCT_COLOURS, ramp
-from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Plot, Position, Series, Snapshot
+from gridkin.core.pictures import distinct_colours, ramp
+from gridkin.plots.chart import Chart, Heatmap, Link, Mark, Panel, Plot, Position, Series, Snapshot, Table
 
 Json = dict[str, Any]
 Address = Callable[[Link], Json]  # the query that opens a link's run
@@ -74,8 +75,22 @@ def _shape(mark: Mark, dash: str) -> Json:
     return look | place | {f"{across}ref": "paper", "layer": "below"}
 
 
+def _on_axis(value: float, log: bool) -> float | None:
+    """plotly places ranges and words on a log axis by their exponents."""
+    return value if not log else math.log10(value) if value > 0 else None
+
+
+def _notes(panel: Plot | Heatmap) -> list[Json]:
+    look = {"showarrow": False, "bgcolor": "#ffffffcc", "font": {"color": "#222", "size": 12}}
+    return [
+        {"x": _on_axis(note.x, panel.log_x), "y": _on_axis(note.y, panel.log_y), "text": as_text(note.text)} | look
+        for note in panel.notes
+    ]
+
+
 def plot_panel(plot: Plot, address: Address | None = None) -> Json:
-    spare, dashes = cycle(DISTINCT_COLOURS), cycle(("dash", "dot", "dashdot"))
+    spare = iter(distinct_colours(sum(not (series.colour or series.published) for series in plot.series)))
+    dashes = cycle(("dash", "dot", "dashdot"))
     traces, legend, shapes = list[Json](), list[Json](), list[Json]()
     for series in plot.series:
         colour = series.colour or (INK if series.published else next(spare))
@@ -88,35 +103,56 @@ def plot_panel(plot: Plot, address: Address | None = None) -> Json:
         key = {"colour": INK, "shape": dash} if mark.end is None else {"colour": "#8c8c8c55", "shape": "square"}
         legend.append({"label": mark.label, **key})
     y_axis = axis(plot.y_label, log=plot.log_y)
-    if plot.y_range and not plot.log_y:
-        y_axis["range"] = plot.y_range
     x_axis = axis(plot.x_label, [x for series in plot.series for x in series.x], plot.log_x)
+    for one, ends, log in ((x_axis, plot.x_range, plot.log_x), (y_axis, plot.y_range, plot.log_y)):
+        if ends:
+            one["range"] = [_on_axis(end, log) for end in ends]
     return {
         "title": plot.title,
         "data": traces,
-        "layout": {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes},
+        "layout": {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes, "annotations": _notes(plot)},
         "legend": [entry for entry in legend if entry["label"]],
     }
 
 
 def _heatmap_panel(heatmap: Heatmap, address: Address) -> Json:
-    trace = {
+    trace: Json = {
         "type": "heatmap",
         "x": list(map(as_text, heatmap.x)),
         "y": list(map(as_text, heatmap.y)),
         "z": heatmap.values,
-        "customdata": [list(map(address, row)) for row in heatmap.links],
+        "customdata": [[link and address(link) for link in row] for row in heatmap.links],
         "colorscale": RAMP_SCALE,
         **colour_bar(heatmap.label),
         **tooltip(heatmap.x_label, heatmap.y_label, heatmap.label),
         **dict(zip(("zmin", "zmax"), heatmap.value_range or (), strict=False)),
     }
-    layout = {"xaxis": axis(heatmap.x_label, heatmap.x), "yaxis": axis(heatmap.y_label, heatmap.y)}
-    return {"title": heatmap.title, "data": [trace], "layout": layout, "legend": []}
+    colours = distinct_colours(len(heatmap.phases))
+    if colours:
+        steps = [((index + edge) / len(colours), colour) for index, colour in enumerate(colours) for edge in (0, 1)]
+        trace |= {"colorscale": steps, "showscale": False, "zmin": -0.5, "zmax": len(colours) - 0.5}
+        trace |= tooltip(heatmap.x_label, heatmap.y_label)
+    axes = {
+        "xaxis": axis(heatmap.x_label, heatmap.x, heatmap.log_x),
+        "yaxis": axis(heatmap.y_label, heatmap.y, heatmap.log_y),
+    }
+    legend = [{"label": name, "colour": colour} for name, colour in zip(heatmap.phases, colours, strict=True)]
+    return {
+        "title": heatmap.title,
+        "data": [trace],
+        "layout": axes
+        | {
+            "annotations": _notes(heatmap),
+            "shapes": [_shape(mark, "dot") | {"layer": "above"} for mark in heatmap.marks],
+        },
+        "legend": legend,
+    }
 
 
 def chart_panels(chart: Chart, address: Address) -> list[list[Json]]:
-    def panel(part: Plot | Heatmap | Snapshot) -> Json:
+    def panel(part: Panel) -> Json:
+        if isinstance(part, Table):
+            return {"title": part.title, "table": [part.columns, *part.rows]}
         if isinstance(part, Snapshot):
             colouring = {"colouring": part.colouring} if part.colouring else {}
             return {"title": part.title, "side": part.side, "snapshot": address(part.link) | colouring}

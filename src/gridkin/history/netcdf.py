@@ -320,3 +320,11 @@ def save_dataset(dataset: "xr.Dataset | xr.DataTree", path: Path) -> None:
     content = dataset.to_netcdf(engine="h5netcdf")
     with replacing(path) as draft:
         draft.write_bytes(content)
+
+
+def open_groups(path: Path) -> dict[str, "xr.Dataset"]:
+    """Each group of a small file, by its path, read whole."""
+    import xarray as xr
+
+    with xr.open_datatree(io.BytesIO(path.read_bytes()), engine="h5netcdf") as tree:
+        return {node.path: node.to_dataset().load() for node in tree.subtree}

@@ -12,14 +12,15 @@ from gridkin.history.simulation import Simulation
 
 @dataclass(frozen=True)
 class Verification:
-    """True if the cube is what its scenario makes. Otherwise it names the first generation, and cell, that differ."""
+    """True if all agrees. Otherwise it says what differs: of a cube, the first generation and cell."""
 
     message: str
     generation: int | None = None
     cell: Cell | None = None
+    is_sound: bool = False
 
     def __bool__(self) -> bool:
-        return self.generation is None
+        return self.is_sound
 
     def __str__(self) -> str:
         return self.message
@@ -85,4 +86,6 @@ def verify_cube(cube: Cube, *, threads: int = 1, progress: Progress = quietly) -
         return Verification(f"generation {step} differs: its counts are labelled as another's", step)
     planned = recipe.scenario.generations
     partial = f"; the run was stopped before {planned}" if cube.last < planned else ""
-    return Verification(f"verified: generations 0 to {cube.last}, with {len(cube.generations):,} frames{partial}")
+    return Verification(
+        f"verified: generations 0 to {cube.last}, with {len(cube.generations):,} frames{partial}", is_sound=True
+    )

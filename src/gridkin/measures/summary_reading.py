@@ -13,9 +13,37 @@ from gridkin.core.geometry import Counts
 from gridkin.history.cube import Cube
 from gridkin.history.stored import Origin, Stored
 from gridkin.measures.outcome import Outcome
+from gridkin.models.model import Model
 
 Columns = dict[str, NDArray[Any]]
 _ROWS = 2**16  # read at once
+
+
+def _headers(model: Model) -> dict[str, list[str]]:
+    """The columns of the series, by the variable that holds them."""
+    codes, measures = model.codes, model.measures
+    headers = {
+        "generation": ["generation"],
+        "population": list(codes.kinds),
+        **{name: [name] for name in measures.level_names},
+        "transitions": codes.transitions,
+        "connectivity": ["connectivity"],
+    }
+    for name in ("cluster_count", "mean_cluster_size", "largest_cluster"):
+        headers[name] = [f"{name}_{kind}" for kind in measures.cluster_kinds]
+    own = {name: measure for name, measure in measures.possible_variables.items() if not measure.is_ragged}
+    headers |= {name: measure.columns(name) for name, measure in own.items()}
+    return headers
+
+
+def numeric_columns(model: Model) -> list[str]:
+    """The measures of the series that can be averaged."""
+    left_out = {
+        "generation",
+        "connectivity",
+        *(name for name, one in model.measures.variables.items() if one.holds_codes),
+    }
+    return [column for name, columns in _headers(model).items() if name not in left_out for column in columns]
 
 
 class Summary(Stored):
@@ -91,18 +119,7 @@ class Summary(Stored):
 
     def series(self) -> Iterator[Columns]:
         """Blocks of the table with a row for each recorded generation, and a column for each measure."""
-        codes, measures = self.model.codes, self.model.measures
-        headers = {
-            "generation": ["generation"],
-            "population": list(codes.kinds),
-            **{name: [name] for name in measures.level_names},
-            "transitions": codes.transitions,
-            "connectivity": ["connectivity"],
-        }
-        for name in ("cluster_count", "mean_cluster_size", "largest_cluster"):
-            headers[name] = [f"{name}_{kind}" for kind in measures.cluster_kinds]
-        own = {name: measure for name, measure in measures.variables.items() if not measure.is_ragged}
-        headers |= {name: measure.columns(name) for name, measure in own.items()}
+        headers, codes, own = _headers(self.model), self.model.codes, self.model.measures.variables
         for first in range(0, len(self.generations), _ROWS // 16):
             block: Columns = {}
             for name in filter(self._source.shape, headers):
@@ -111,6 +128,11 @@ class Summary(Stored):
                     values = np.where(values, codes.names_of(values), "")
                 block |= dict(zip(headers[name], values.reshape(-1, len(headers[name])).T, strict=True))
             yield block
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One of `numeric_columns`."""
+        variable, columns = next(item for item in _headers(self.model).items() if name in item[1])
+        return self.read(variable).reshape(-1, len(columns))[:, columns.index(name)]
 
     def tables(self) -> dict[str, Iterator[Columns]]:
         """The blocks of each table that it has, by the table's name."""

@@ -1,12 +1,19 @@
 """How a model's lattice starts and steps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Cell, Counts, Frame, Live, Numbers, State
 from gridkin.models.codes import Keys, ModelPart
+
+LOST, FIXED, UNFINISHED = range(3)  # how a fixation trial ends
+# From the first trial's number, a count and a cap on generations: how each ends, and when.
+Trials = Callable[[int, int, int], tuple[Counts, NDArray[np.float64]]]
 
 
 class Stepper(ABC):
@@ -83,3 +90,18 @@ class Dynamics(ModelPart[Keys], ABC):
     def unused_keys(self, start: State | None) -> dict[str, str]:
         """Dotted keys that cannot affect this run, each with the reason. `start` is generation 0 if a file gave it."""
         return {}
+
+    def keys_when_rare(self) -> dict[str, Any]:
+        """Changes under which the states follow each other in the same way, but faster while one kind is rare."""
+        return {}
+
+    def check_trials(self) -> None:
+        """Refuse a scenario that cannot have fixation trials. A model that can also has the next two."""
+        raise Refusal(f"model: fixation needs a game of two strategies, and not {self.scenario.model}")
+
+    def trials(self, mutant: int) -> Trials:
+        raise NotImplementedError
+
+    def keys_of_trial(self, mutant: int, trial: int) -> dict[str, Any]:
+        """The seed and the start with which an ordinary run is that trial."""
+        raise NotImplementedError

@@ -165,3 +165,7 @@ class Scenario(Section):
     def check_count(self, count: int | None) -> None:
         if count is not None and count > self.cells:
             raise ValueError(f"initial.count: {count} is more than the {self.cells} cells that there are")
+
+    def keys_for_sites(self, side: int) -> dict[str, Any]:
+        """Those that give it about `side`² sites. The side is even."""
+        return {"size": side}

@@ -66,6 +66,11 @@ class Measures(ModelPart[Keys]):
     def variables(self) -> dict[str, Measure]:
         return {}
 
+    @property
+    def possible_variables(self) -> dict[str, Measure]:
+        """With those that need a user's rule to be trusted."""
+        return self.variables
+
     def measure(self, frame: Frame) -> dict[str, Any]:
         """The value of each of `variables` for one lattice."""
         return {}

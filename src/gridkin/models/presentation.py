@@ -1,5 +1,6 @@
 """How a model is shown: its colours, the explanation of a cell, and its place in the lab."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -9,7 +10,7 @@ import numpy as np
 
 from gridkin.core.clusters import cluster_size_by_cell
 from gridkin.core.geometry import Cell, Frame, Numbers, State
-from gridkin.core.keys import with_keys
+from gridkin.core.keys import fold, with_keys
 from gridkin.core.pictures import DISTINCT_COLOURS, Picture, ramp
 from gridkin.models.codes import Keys, ModelPart
 
@@ -36,6 +37,8 @@ class Colouring(NamedTuple):
     paint: Callable[[View], Picture]
     needs_previous: bool = False
     needs_pick: bool = False
+    # For a still, if the picture's own legend does not name each colour: those that are there, by label.
+    legend_of: Callable[[View, Picture], dict[str, str]] | None = None
 
 
 class DiagramCell(NamedTuple):
@@ -85,6 +88,18 @@ class Control(NamedTuple):
 
 
 class Presentation(ModelPart[Keys]):
+    figure_colouring: str | None = None  # the default in a study's figure, if it is not the first of `colourings`
+
+    def words_for(self, key: str) -> list[str]:
+        """A dotted key on an axis: its name, and then its symbol if it has one."""
+        if fold(key) == "size":
+            return ["side of the lattice", "L"]
+        return [re.sub(r"[._]", " ", key.replace("initial.", "starting "))]
+
+    def methods(self) -> dict[str, str]:
+        """Sentences for a paper's methods, by topic. A dotted key in braces stands for its values."""
+        return {}
+
     @property
     def kinds(self) -> Sequence[KindStyle]:
         """The label and the colours of each kind, by state code."""

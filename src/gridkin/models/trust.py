@@ -41,7 +41,7 @@ class RuleSource:
     def check_trust(self) -> None:
         if self.is_trusted:
             return
-        problem = f"you have not run its rule {quoted(self.name)} before"
+        problem = f"you have not run its file {quoted(self.name)} before"
         if _NAMED:
             problem += ", and any file that you have named holds another text"
         remedy = "write the rule out with `gridkin export RUN.nc -o rule.py`, read it, and add `--rule rule.py`"

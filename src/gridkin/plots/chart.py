@@ -1,5 +1,6 @@
 """A figure as data. The printed figure, the table behind it and its interactive version all come from this."""
 
+import math
 from itertools import count
 from typing import Annotated, Literal
 
@@ -42,6 +43,14 @@ class Mark(Part):
     published: bool = False  # the source's value
 
 
+class Note(Part):
+    """Words inside a panel."""
+
+    x: float
+    y: float
+    text: str
+
+
 class Plot(Part):
     kind: Literal["plot"] = "plot"
     title: str = ""
@@ -51,7 +60,9 @@ class Plot(Part):
     marks: list[Mark] = []
     log_x: bool = False
     log_y: bool = False
+    x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
+    notes: list[Note] = []
 
 
 class Heatmap(Part):
@@ -63,8 +74,23 @@ class Heatmap(Part):
     x: list[Position]
     y: list[Position]
     values: list[list[float]]  # [y][x]
-    links: list[list[Link]]
+    links: list[list[Link | None]]
     value_range: tuple[float, float] | None = None
+    phases: list[str] = []  # if there are any, a value is an index into them
+    marks: list[Mark] = []
+    log_x: bool = False
+    log_y: bool = False
+    notes: list[Note] = []
+
+    def value_of(self, number: float) -> float | str:
+        return self.phases[int(number)] if self.phases and not math.isnan(number) else number
+
+
+class Table(Part):
+    kind: Literal["table"] = "table"
+    title: str = ""
+    columns: list[str]  # the first heads the names of the rows
+    rows: list[list[str]]
 
 
 class Snapshot(Part):
@@ -77,7 +103,7 @@ class Snapshot(Part):
     side: str = ""  # printed on its left, to name a row of a grid
 
 
-Panel = Annotated[Plot | Heatmap | Snapshot, Field(discriminator="kind")]
+Panel = Annotated[Plot | Heatmap | Snapshot | Table, Field(discriminator="kind")]
 
 
 class Chart(Part):

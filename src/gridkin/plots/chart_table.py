@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from gridkin.plots.chart import Chart, Heatmap, Panel, Plot, letter
+from gridkin.plots.chart import Chart, Heatmap, Panel, Plot, Table, letter
 from gridkin.plots.painter import OpenRun, paint_snapshot
 
 _COLUMNS = ["panel", "title", "series", "published", "x_label", "x", "y_label", "y", "low", "high", "value", "run"]
@@ -26,7 +26,11 @@ def _rows(panel: Panel, open_run: OpenRun) -> Iterator[dict[str, Any]]:
         axes = {"x_label": panel.x_label, "y_label": panel.y_label, "series": panel.label}
         for position, values, links in zip(panel.y, panel.values, panel.links, strict=True):
             for x, value, link in zip(panel.x, values, links, strict=True):
-                yield axes | {"x": x, "y": position, "value": value, "run": link.run}
+                yield axes | {"x": x, "y": position, "value": panel.value_of(value), "run": link and link.run}
+    elif isinstance(panel, Table):
+        for name, *texts in panel.rows:
+            for heading, text in zip(panel.columns[1:], texts, strict=True):
+                yield {"series": heading, "x_label": panel.columns[0], "x": name, "value": text}
     else:
         for label, count in paint_snapshot(panel, open_run).counts().items():
             yield {

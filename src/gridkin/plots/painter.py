@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import IO, NamedTuple
 
 from PIL import Image
@@ -56,11 +57,17 @@ def read_colours(model: Model, colouring: str | None, pick: str | None = None) -
         raise Refusal(f"pick: {error}") from None
 
 
-def paint(timeline: Timeline, generation: int, colours: Colours, progress: Progress = quietly) -> Picture:
+def paint(
+    timeline: Timeline, generation: int, colours: Colours, progress: Progress = quietly, *, still: bool = False
+) -> Picture:
+    """The legend of a `still` may name just the colours that it has."""
     colouring = colours.colouring_of(timeline.recipe.model_at(generation))
     previous = timeline.state(generation - 1, progress) if colouring.needs_previous and generation else None
     state, numbers = timeline.frame(generation, progress)
-    return colouring.paint(View(state, previous, colours.picked, numbers)).on(timeline.recipe.model.structure)
+    picture = colouring.paint(view := View(state, previous, colours.picked, numbers))
+    if still and colouring.legend_of:
+        picture = replace(picture, legend=colouring.legend_of(view, picture))
+    return picture.on(timeline.recipe.model.structure)
 
 
 class Subject(NamedTuple):
@@ -100,7 +107,7 @@ class Subject(NamedTuple):
 def paint_snapshot(snapshot: Snapshot, open_run: OpenRun) -> Picture:
     with open_run(snapshot.link.run) as cube:
         generation = cube.last if snapshot.link.generation is None else snapshot.link.generation
-        return paint(Timeline(cube, budget=0), generation, read_colours(cube.model, snapshot.colouring))
+        return paint(Timeline(cube, budget=0), generation, read_colours(cube.model, snapshot.colouring), still=True)
 
 
 def choose_scale(picture: Picture, scale: int | None, longest: int) -> int:

@@ -1,7 +1,7 @@
 """From a scenario's keys, in a file or a dictionary, to a recipe."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -87,13 +87,17 @@ def resolve(
         return Recipe(model, GivenStart(place(start, model), open_plane, numbers_in(path, model)))
 
 
-def load_scenario(scenario: Path | Mapping[str, Any], changes: Mapping[str, Any]) -> tuple[Recipe, list[Path]]:
-    """The recipe, with dotted keys changed, and the files that it was read from."""
+def load_scenario(
+    scenario: Path | Mapping[str, Any],
+    changes: Mapping[str, Any],
+    prepare: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict,
+) -> tuple[Recipe, list[Path]]:
+    """The recipe, with dotted keys changed and then `prepare`d, and the files that it was read from."""
     if not isinstance(scenario, Path):
         keys = with_keys(scenario, changes)
-        return _resolve_to_run(keys, Path()), [*input_files(keys, Path()).values()]
+        return _resolve_to_run(prepare(keys), Path()), [*input_files(keys, Path()).values()]
     keys = with_keys(read_yaml(scenario), changes)
     with blaming(scenario):
         if value_at(keys, "scenario") is not None:
             raise Refusal("this is a study, not a scenario; run it with `gridkin reproduce`")
-        return _resolve_to_run(keys, scenario.parent), [scenario, *input_files(keys, scenario.parent).values()]
+        return _resolve_to_run(prepare(keys), scenario.parent), [scenario, *input_files(keys, scenario.parent).values()]

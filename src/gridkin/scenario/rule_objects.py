@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+import sysconfig
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType, FunctionType, ModuleType
@@ -28,15 +29,23 @@ def _written_out(name: str, value: Any) -> str:
         ast.literal_eval(text)
     except (ValueError, SyntaxError):
         raise Refusal(
-            f"{name}: a rule may use numbers, lists of numbers and functions, not a {type(value).__name__}"
+            f"{name}: a function that is copied may use numbers, lists of numbers and functions, "
+            f"not a {type(value).__name__}"
         ) from None
-    return f"{name} = {text}"
+    return text
 
 
 def _outer_names(code: CodeType) -> Iterator[str]:
     yield from (*code.co_names, *code.co_freevars)
     for inner in code.co_consts:
         yield from _outer_names(inner) if isinstance(inner, CodeType) else ()
+
+
+def _is_installed(function: FunctionType) -> bool:
+    """Such a function is imported, and not copied."""
+    return function.__code__.co_filename.startswith(
+        tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+    )
 
 
 class _File:
@@ -56,13 +65,16 @@ class _File:
         home = "numpy" if isinstance(value, np.ufunc) else getattr(value, "__module__", None)
         if isinstance(value, ModuleType):
             self.imports.append(f"import {value.__name__}" + (f" as {name}" if name != value.__name__ else ""))
-        elif isinstance(value, FunctionType) and not str(home).startswith("numpy"):
+        elif isinstance(value, FunctionType) and not _is_installed(value):
             self._add_function(name, value)
         elif callable(value) and home and hasattr(value, "__name__"):
             alias = f" as {name}" if name != value.__name__ else ""
             self.imports.append(f"from {home} import {value.__name__}{alias}")
+        elif isinstance(value, np.ndarray):
+            self.imports.append("import numpy")
+            self.constants.append(f"{name} = numpy.array({_written_out(name, value)})")
         else:
-            self.constants.append(_written_out(name, value))
+            self.constants.append(f"{name} = {_written_out(name, value)}")
 
     def _add_function(self, name: str, function: FunctionType) -> None:
         try:
@@ -86,6 +98,12 @@ class _File:
     def text(self) -> str:
         head = "\n\n".join(filter(None, ("\n".join(sorted(set(self.imports))), "\n".join(self.constants))))
         return "\n\n\n".join(filter(None, (head, *self.functions))) + "\n"
+
+
+def text_of_function(function: Callable[..., Any]) -> str:
+    """A file that has it under its own name, with all that it uses."""
+    (file := _File()).add(getattr(function, "__name__", "function"), function)
+    return file.text()
 
 
 class Rule(RuleSource):

@@ -32,12 +32,15 @@ class Archive(NamedTuple):
 
 
 def _with_copies(value: Any, copies: Mapping[str, str], key: str = "") -> Any:
-    """A start file may be named in a scenario, a list of values or a case, but always under `file` or `model`."""
+    """A file may be named in a scenario, a list of values or a case, but always under one of a few keys."""
     if isinstance(value, Mapping):
         return {inner: _with_copies(item, copies, inner) for inner, item in value.items()}
     if isinstance(value, list):
         return [_with_copies(item, copies, key) for item in value]
-    return copies.get(value, value) if fold(key).rpartition(".")[2] in ("file", "model") else value
+    if fold(key) == "measures" and ":" in str(value):
+        file, _, function = value.rpartition(":")
+        return f"{copies.get(file.strip(), file)}:{function}"
+    return copies.get(value, value) if fold(key).rpartition(".")[2] in ("file", "model", "module", "style") else value
 
 
 def _typed(value: Any) -> Any:
@@ -53,7 +56,7 @@ def _typed(value: Any) -> Any:
 
 
 def trust_rules(folder: Path) -> None:
-    """For the jobs of a study that the user has started: the rules that its plan names may run."""
+    """For the jobs of a study that the user has started: the Python files that its plan names may run."""
     plan = (folder / PLAN).read_text(encoding="utf-8")
     for path in folder.glob("starts/*/*"):
         if names_a_rule(path.name) and f"starts/{digest_of_files(path)}/" in plan:

@@ -3,44 +3,62 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal, quoted
+from gridkin.core.formulas import read_formula
 from gridkin.core.keys import Section, at_most_one, fold
-from gridkin.core.numbers import Exact, exact, spelled
+from gridkin.core.numbers import WHOLE, Exact, exact, spelled
 from gridkin.scenario.describing import Label, number_label
-from gridkin.studies.formulas import read_formula
 
 
 class Range(Section):
-    """Evenly spaced values, computed exactly."""
+    """Evenly spaced values, computed exactly; or values that are evenly spaced on a log scale."""
 
     first: Exact = Field(alias="from")
     """The first value."""
     to: Exact
     """The last value, if the steps land on it."""
-    step: Exact = Fraction(1)
-    """The spacing, negative to count down."""
+    step: Exact | None = None
+    """The spacing, negative to count down. By default, 1."""
+    count: Annotated[int, Field(ge=2, le=limits.RUNS), WHOLE] | None = None
+    """Instead: how many values, with both ends."""
+    log: bool = False
+    """With `count`: each value is the same multiple of the one before, to four digits."""
+    whole: bool = False
+    """Whether to round to whole numbers, as a size needs."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.step == 0 or (self.to - self.first) / self.step < 0:
+        at_most_one(dict(self), "step", "count")
+        if self.log and (self.count is None or self.first * self.to <= 0):
+            raise ValueError("log needs a count, and two ends on the same side of 0")
+        if self._step == 0 or (self.to - self.first) / self._step < 0:
             raise ValueError(
-                f"steps of {spelled(self.step)} never lead from {spelled(self.first)} to {spelled(self.to)}"
+                f"steps of {spelled(self._step)} never lead from {spelled(self.first)} to {spelled(self.to)}"
             )
-        if (self.to - self.first) / self.step >= limits.RUNS:
+        if (self.to - self.first) / self._step >= limits.RUNS:
             raise ValueError(f"the range has more values than the limit of {limits.RUNS:,} runs")
         return self
 
     @property
+    def _step(self) -> Fraction:
+        return (
+            (self.to - self.first) / (self.count - 1) if self.count else Fraction(1) if self.step is None else self.step
+        )
+
+    @property
     def size(self) -> int:
-        return 1 + (self.to - self.first) // self.step
+        return 1 + (self.to - self.first) // self._step
 
     def value(self, index: int) -> Fraction:
-        return self.first + index * self.step
+        value = self.first + index * self._step
+        if self.log and 0 < index < self.size - 1:
+            value = Fraction(f"{float(self.first) * float(self.to / self.first) ** (index / (self.size - 1)):.4g}")
+        return Fraction(round(value)) if self.whole else value
 
 
 class Together(Section):

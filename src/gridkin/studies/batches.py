@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from gridkin.history.recipe import Recipe
 from gridkin.history.recording import record_in_memory, record_to_file
 from gridkin.measures.outcome import Outcome, find_outcome
 from gridkin.measures.run_row import measure_run, scenario_columns
-from gridkin.measures.summarizing import summarize_to_file
+from gridkin.measures.summarizing import summarize_in_memory, summarize_to_file
 from gridkin.measures.summary_reading import Summary
 from gridkin.models.measures import MEASURES_VERSION
 from gridkin.studies.archive import trust_rules
@@ -25,7 +25,7 @@ from gridkin.studies.digests import digest
 from gridkin.studies.folders import PLAN
 from gridkin.studies.identity import id_of
 from gridkin.studies.plan import BatchName, fingerprint
-from gridkin.studies.recomputing import cube_in_memory, with_few_frames
+from gridkin.studies.recomputing import cube_to_measure
 from gridkin.studies.runs import Run, runs_of
 from gridkin.studies.store import Record, Store, summary_of
 from gridkin.studies.study import load_study
@@ -61,9 +61,16 @@ def _check_replaceable(path: Path) -> None:
         raise Refusal(f"{path}: this file must be made again, but it is write-protected")
 
 
+def measures_of(run: Run, cube: Cube, outcome: Outcome, summary: Path | None = None) -> dict[str, Any]:
+    """`summary` is the cube's, if one is stored."""
+    asked, burn_in = run.point.asked, run.point.burn_in
+    with Summary(summary or summarize_in_memory(cube).source()) if asked.from_summary else nullcontext() as opened:
+        return measure_run(cube, outcome, burn_in) | asked.columns(cube, opened, burn_in)
+
+
 class _Worker:
-    def __init__(self, store: Store, *, keep_files: bool, recompute: bool) -> None:
-        self._store, self._keep_files, self._recompute = store, keep_files, recompute
+    def __init__(self, store: Store, *, keep_files: bool, recompute: bool, threads: int) -> None:
+        self._store, self._keep_files, self._recompute, self._threads = store, keep_files, recompute, threads
         self.counts = dict.fromkeys(("simulated", "extended", "reused"), 0)
 
     def _extend(self, run: Run, path: Path) -> bool:
@@ -80,7 +87,7 @@ class _Worker:
     def _new_cube(self, run: Run, recipe: Recipe, path: Path) -> Cube:
         if not self._keep_files:
             self.counts["simulated"] += 1
-            return cube_in_memory(with_few_frames(recipe))
+            return cube_to_measure(run)
         _check_replaceable(path)
         if not self._recompute and not recipe.open_plane and self._extend(run, path):
             self.counts["extended"] += 1
@@ -94,6 +101,9 @@ class _Worker:
 
     def finish(self, run: Run) -> Record:
         """Make whatever the store lacks of a run."""
+        if question := run.point.question:
+            self.counts["simulated"] += 1
+            return Record(question.answer(run.recipe().model, self._threads), [])
         name = self._store.cube_of(run)
         path, summary = self._store.folder / name, self._store.folder / summary_of(name)
         stored = None if self._recompute else _sound_cube(path, run.id)
@@ -103,16 +113,23 @@ class _Worker:
             if outcome is None and self._keep_files:
                 _check_replaceable(summary)
                 outcome = summarize_to_file(cube, summary)
-            measures = measure_run(cube, outcome or find_outcome(cube), run.point.burn_in)
+            measures = measures_of(run, cube, outcome or find_outcome(cube), summary if self._keep_files else None)
         return Record(measures, self._store.file_marks(run) if self._keep_files else [])
 
 
-def _row(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]:
+def row_of_run(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]:
+    about, question = scenario_columns(run.point.recipe.model) | {"burn_in": run.point.burn_in}, run.point.question
+    if question:
+        has_size = question.threshold is None
+        about = {
+            key: value
+            for key, value in about.items()
+            if key == "model" or (has_size and key not in ("generations", "burn_in"))
+        }
     return {
         "replicate": run.replicate,
         "seed": run.seed,
-        **scenario_columns(run.point.recipe.model),
-        "burn_in": run.point.burn_in,
+        **about,
         **measures,
         "run_id": run.id,
         "cube": cube,
@@ -120,15 +137,15 @@ def _row(run: Run, measures: dict[str, Any], cube: str | None) -> dict[str, Any]
     }
 
 
-def simulate(folder: Path, batch: str, rows_file: Path, recompute: bool) -> None:
+def simulate(folder: Path, batch: str, rows_file: Path, recompute: bool, threads: int = 1) -> None:
     """Finish the runs of a batch, and write their rows. With `recompute`, nothing that is stored is used."""
     name, study, store = BatchName.parse(batch), load_study(folder / PLAN), Store(folder)
-    keep_files = study.keep == "runs"
     trust_rules(folder)
-    worker = _Worker(store, keep_files=keep_files, recompute=recompute)
+    worker = _Worker(store, keep_files=study.keep == "runs", recompute=recompute, threads=threads)
     rows, fingerprints = [], []
     note = store.new_journal()
     for run in runs_of(study, folder, name.first, name.stop):
+        keep_files = run.keeps_files(study)
         measures = None if recompute else store.measures_of(run, with_files=keep_files)
         if measures is None:
             note(run, record := worker.finish(run))
@@ -136,7 +153,7 @@ def simulate(folder: Path, batch: str, rows_file: Path, recompute: bool) -> None
         else:
             worker.counts["reused"] += 1
         cube = store.cube_of(run) if keep_files else None
-        rows.append([run.point.labels, _row(run, measures, cube)])
+        rows.append([run.point.labels, row_of_run(run, measures, cube)])
         fingerprints.append(fingerprint(run, cube))
     if digest(fingerprints) != name.digest:
         raise Refusal("the study or its model changed after the workflow started; start it again")

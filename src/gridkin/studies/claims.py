@@ -7,8 +7,8 @@ between is inconclusive. So is one replicate where chance plays a part, since th
 import math
 from typing import Literal, NamedTuple
 
+from gridkin.core.statistics import Estimate
 from gridkin.studies.findings import Claim, Grade, Source, Verdict
-from gridkin.studies.statistics import Estimate
 
 _Result = Literal["passed", "inconclusive", "failed"]
 

@@ -1,7 +1,8 @@
 """A study's finished runs, and the series that figures are made of."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -9,22 +10,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Counts
+from gridkin.core.statistics import Estimate, Limits, interval_of_share, mean_of, means, share_of
 from gridkin.history.cube import Cube
 from gridkin.measures.summarizing import summarize_in_memory
-from gridkin.measures.summary_reading import Summary
-from gridkin.plots.chart import Heatmap, Link, Position, Series
-from gridkin.studies import statistics
-from gridkin.studies.statistics import Estimate, Limits, limits_of_level, mean_of, means, share_of
+from gridkin.measures.summary_reading import Summary, numeric_columns
+from gridkin.models.model import Model
+from gridkin.plots.chart import Heatmap, Link, Mark, Note, Position, Series, Snapshot
+from gridkin.studies.columns import limits_of, mean_with_interval, measure_columns
+from gridkin.studies.figures.naming import label_text
+from gridkin.studies.measuring import Asked
+from gridkin.studies.runs import Point
 
 Value = TypeVar("Value")
-_MOST_POINTS = 1000  # of a time series
-
-
-def label_text(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+_MOST_POINTS, _FEW_POINTS = 1000, 30  # of a time series
 
 
 def positions(labels: Iterable[Any]) -> list[Position]:
@@ -35,8 +35,26 @@ def positions(labels: Iterable[Any]) -> list[Position]:
     return [float(label) for label in labels]
 
 
-def _levels(cube: Cube, stride: int) -> dict[str, NDArray[np.float64]]:
-    return cube.model.measures.levels(cube.tallies(0, cube.last + 1, stride)[:, : len(cube.model.codes.kinds)])
+def _cells(values: "pd.Series[Any]", log: bool) -> list[Position]:
+    """Along a heatmap's axis. Uneven values become categories, so that none is crushed between its neighbours."""
+    places = positions(values)
+    if isinstance(places[0], str):
+        return places
+    steps = np.diff(np.log(values.to_numpy(float)) if log else values.to_numpy(float))
+    return places if not len(steps) or steps.max() < 1.5 * steps.min() else list(map(label_text, places))
+
+
+def _moved_to_categories(look: Mapping[str, Any], axis: str, values: NDArray[np.float64]) -> dict[str, Any]:
+    """The notes and the marks of a heatmap whose `values` stand at 0, 1, 2 and so on."""
+
+    def moved(part: Note | Mark, *names: str) -> Any:
+        given = {name: value for name in names if (value := getattr(part, name)) is not None}
+        return part.model_copy(
+            update={name: float(np.interp(value, values, range(len(values)))) for name, value in given.items()}
+        )
+
+    marks = [moved(mark, "value", "end") if mark.axis == axis else mark for mark in look.get("marks", ())]
+    return {"notes": [moved(note, axis) for note in look.get("notes", ())], "marks": marks}
 
 
 @dataclass(frozen=True)
@@ -48,7 +66,54 @@ class Ensemble:
 
     folder: Path
     table: pd.DataFrame
+    varied: list[str]
     open_run: Callable[[str], Cube]  # takes what a `Link` holds
+    point_of: Callable[[str], Point]  # takes a run's id
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """Those in which some of these runs have a value."""
+        return list(self.table.columns[self.table.notna().any()])
+
+    @property
+    def varying(self) -> list[str]:
+        """The varied keys in which these runs differ."""
+        return [key for key in self.varied if self.table[key].nunique() > 1]
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """The varied keys of the first run, with their values."""
+        return {key: value for key in (*self.varied, "replicate") if pd.notna(value := self.table[key].tolist()[0])}
+
+    @property
+    def model(self) -> Model:
+        """That of the first run, as are the next three."""
+        return self.point_of(self["run_id"][0]).recipe.model
+
+    @property
+    def asked(self) -> Asked:
+        return self.point_of(self["run_id"][0]).asked
+
+    @property
+    def headline(self) -> str:
+        question = self.point_of(self["run_id"][0]).question
+        return question.columns[0] if question else self.model.measures.headline
+
+    @property
+    def last(self) -> int:
+        if "generations" in self.columns:
+            return int(self["generations"][0])
+        with self.cube() as example:
+            return example.last
+
+    def measure_names(self, *, over_time: bool) -> list[str]:
+        if over_time:
+            return [*numeric_columns(self.model), *self.asked.names]
+        table = self.table[self.columns]
+        return [
+            *measure_columns(table, self.varied),
+            *table.columns.intersection(["surviving", "outcome_generation", "period"]),
+        ]
 
     def select(self, chosen: ArrayLike) -> Self:
         """The runs for which `chosen` is true."""
@@ -69,6 +134,19 @@ class Ensemble:
         """The runs with each value of a column, in the study's order."""
         for value, rows in self.table.groupby(key, sort=False):
             yield value, replace(self, table=rows)
+
+    def split(self, keys: Sequence[str]) -> Iterator[tuple[dict[str, Any], Self]]:
+        """The runs with each combination of some columns. A column that is blank for some runs is left out for them."""
+        if not keys:
+            yield {}, self
+            return
+        for values, rows in self.table.groupby(list(keys), sort=False, dropna=False):
+            given = {
+                key: getattr(value, "item", lambda value=value: value)()
+                for key, value in zip(keys, values, strict=True)
+                if pd.notna(value)
+            }
+            yield given, replace(self, table=rows)
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self.table[column].to_numpy()
@@ -109,35 +187,46 @@ class Ensemble:
                 values.append(measure(summary))
         return values
 
-    def levels(self, stride: int = 1, name: str | None = None) -> NDArray[np.float64]:
+    def levels(self, generations: slice | Counts = slice(None), name: str | None = None) -> NDArray[np.float64]:
         """(run, generation): the headline measure or a strategy's fraction, recorded or not."""
-        return np.array(self.from_cubes(lambda cube: _levels(cube, stride)[name or cube.model.measures.headline]))
 
-    def strategies(self) -> dict[str, str | None]:
+        def levels(cube: Cube) -> NDArray[np.float64]:
+            if isinstance(generations, slice):
+                tallies = cube.tallies(*generations.indices(cube.last + 1))
+            else:
+                tallies = np.vstack(
+                    [
+                        rows[generations[(first <= generations) & (generations < first + len(rows))] - first]
+                        for first, rows in cube.populations()
+                    ]
+                )
+            measures = cube.model.measures
+            return measures.levels(tallies[:, : len(cube.model.codes.kinds)])[name or measures.headline]
+
+        return np.array(self.from_cubes(levels))
+
+    def recorded(self, name: str) -> tuple[Counts, NDArray[np.float64]]:
+        """The recorded generations; and by (run, generation), a column of the summaries or a function of the user's."""
+        if own := [measure for measure in self.asked.own if measure.name == name]:
+            found = self.from_cubes(lambda cube: (cube.generations, Asked(own=tuple(own)).series(cube, None)[name]))
+        else:
+            found = self.from_summaries(lambda summary: (summary.generations, summary.column(name)))
+        return found[0][0], np.array([values for _, values in found], float)
+
+    def strategies(self) -> dict[str, str]:
         """Those that have columns of their own for these runs, each with its colour in the first run's pictures."""
-        names = [
-            name.removesuffix("_fraction_mean")
-            for name in self.table.dropna(axis=1, how="all").columns
-            if name.endswith("_fraction_mean")
-        ]
-        if len(names) < 2:
-            return {}
-        with self.cube() as cube:
-            styles = zip(cube.model.codes.kinds, cube.model.presentation.kinds, strict=True)
-            colours = {kind: style.colour for kind, style in styles}
-        return {name: colours.get(name) for name in names}
+        styles = zip(self.model.codes.kinds, self.model.presentation.kinds, strict=True)
+        found = {kind: style.colour for kind, style in styles if f"{kind}_fraction_mean" in self.columns}
+        return found if len(found) > 1 else {}
 
-    def strategy_curves(self, key: str) -> list[Series]:
-        return [
-            self.curve(key, name, f"{name}_fraction_mean", colour=colour) for name, colour in self.strategies().items()
-        ]
-
-    def strategies_over_time(self) -> list[Series]:
-        return [self.over_time(name, f"{name}_fraction", colour=colour) for name, colour in self.strategies().items()]
+    def snapshot(self, title: str, generation: int | None = None, colouring: str | None = None) -> Snapshot:
+        """Of the first run. By default, its last generation in the colours that figures use."""
+        colouring = colouring or self.model.presentation.figure_colouring
+        return Snapshot(title=title, link=self.link(generation), colouring=colouring)
 
     def mean(self, column: str = "level_mean") -> Estimate:
         """The mean of `level_mean` or `level`, over all of these runs, extinct ones too."""
-        return mean_of(self[column], limits_of_level(self[column]))
+        return mean_of(self[column], limits_of(column, self[column]))
 
     def share(self, column: str) -> Estimate:
         """The share of these runs for which a column is true."""
@@ -146,14 +235,17 @@ class Ensemble:
     def curve(self, key: str, label: str, column: str = "level_mean", **style: Any) -> Series:
         """A column's mean against a varied key, with error bars. For a column of truth values, that is a share."""
         values, groups = self.table[column], self.table.groupby(key, sort=False)
-        points = groups[column].agg(["mean", "std", "sum", "count"]).assign(run=groups[self._name_column].first())
+        if pd.api.types.infer_dtype(values) == "boolean":
+            hits, count = (getattr(groups[column], name)().astype(float) for name in ("sum", "count"))
+            found = hits / count, *interval_of_share(hits, count)
+        else:
+            found = mean_with_interval(groups, column, limits_of(column, values.dropna()))
+        points = pd.DataFrame(dict(zip(("mean", "low", "high"), found, strict=True))).assign(
+            run=groups[self._name_column].first()
+        )
         named = isinstance(positions(points.index)[0], str)
         points = points if named else points.sort_index()
-        mean, deviation, total, count = (points[name].to_numpy(float) for name in ("mean", "std", "sum", "count"))
-        if pd.api.types.is_bool_dtype(values):
-            low, high = statistics.interval_of_share(total, count)
-        else:
-            low, high = statistics.interval_of_mean(mean, deviation, count, limits_of_level(values))
+        mean, low, high = (points[name].to_numpy(float) for name in ("mean", "low", "high"))
         return Series(
             label=label,
             x=positions(points.index),
@@ -173,23 +265,40 @@ class Ensemble:
         links = [Link(run=run, generation=generation) for generation in generations.tolist()]
         return Series(label=label, x=generations.tolist(), y=y, links=links, **style)
 
-    def over_time(self, label: str, name: str | None = None, **style: Any) -> Series:
-        """One of `levels` against the generation. The runs must be equally long."""
-        last = int(self["generations"][0])
-        stride = max(1, -(-last // _MOST_POINTS))
-        levels = self.levels(stride, name)
-        return self.band(label, np.arange(0, last + 1, stride), levels, limits_of_level(levels), **style)
+    def over_time(self, label: str, name: str | None = None, *, log: bool = False, **style: Any) -> Series:
+        """A measure against the generation: by default, the headline. The runs must be equally long."""
+        if "generations" not in self.columns:
+            raise Refusal("trials and searches keep no runs, so they have no time course")
+        if name and name not in self.model.measures.level_names:
+            generations, values = self.recorded(name)
+            style |= {"style": "line" if len(generations) > _FEW_POINTS else "both"}
+        elif log:
+            generations = np.unique(np.geomspace(1, max(self.last, 1), 200).round().astype(np.int64))
+            values = self.levels(generations, name)
+        else:
+            stride = max(1, -(-self.last // _MOST_POINTS))
+            generations, values = np.arange(0, self.last + 1, stride), self.levels(slice(None, None, stride), name)
+        return self.band(label, generations, values, limits_of(name or "level", values), **style)
 
-    def heatmap(self, x: str, y: str, column: str = "level_mean", **labels: Any) -> Heatmap:
+    def heatmap(self, x: str, y: str, column: str = "level_mean", summary: Any = "mean", **look: Any) -> Heatmap:
         """The mean of a column over two varied keys."""
-        xs, ys = (self.table[key].drop_duplicates() for key in (x, y))
+        xs, ys = (self.table[key].dropna().drop_duplicates() for key in (x, y))
         xs, ys = (v.sort_values() if pd.api.types.is_numeric_dtype(v) else v for v in (xs, ys))
-        cells = self.table.groupby([y, x], sort=False).agg(value=(column, "mean"), run=(self._name_column, "first"))
-        values, runs = (cells[name].unstack(sort=False).reindex(index=ys, columns=xs).to_numpy() for name in cells)
-        return Heatmap(
-            x=positions(xs),
-            y=positions(ys),
-            values=values.tolist(),
-            links=[[Link(run=run) for run in row] for row in runs],
-            **labels,
-        )
+        cells = self.table.groupby([y, x], sort=False).agg(value=(column, summary), run=(self._name_column, "first"))
+        values, runs = (cells[name].unstack(sort=False).reindex(index=ys, columns=xs) for name in cells)
+        for name, along in (("x", xs), ("y", ys)):
+            log = look.get(f"log_{name}", False) and pd.api.types.is_numeric_dtype(along) and along.min() > 0
+            look |= {name: (places := _cells(along, log)), f"log_{name}": log and not isinstance(places[0], str)}
+            if isinstance(places[0], str) and pd.api.types.is_numeric_dtype(along):
+                look |= _moved_to_categories(look, name, along.to_numpy(float))
+        links = [[Link(run=run) if isinstance(run, str) else None for run in row] for row in runs.to_numpy()]
+        return Heatmap(values=values.astype(float).to_numpy().tolist(), links=links, **look)
+
+    def phases(self, x: str, y: str, column: str, **look: Any) -> Heatmap:
+        """The commonest word of a column over two varied keys; on a tie, the first in order."""
+        names = sorted(set(self[column]), key=lambda name: (name.count(","), name))
+        numbered = self.with_columns(phase=self.table[column].map(names.index))
+        heatmap = numbered.heatmap(x, y, "phase", lambda phases: phases.mode().min(), **look)
+        used = np.unique(numbers := np.array(heatmap.values))
+        values = np.where(np.isnan(numbers), np.nan, np.searchsorted(used, numbers)).tolist()
+        return heatmap.model_copy(update={"values": values, "phases": [names[int(n)] for n in used if not np.isnan(n)]})

@@ -3,6 +3,7 @@
 report.html, claims.csv
 NAME/study.yaml, starts/            the study as it was run, and its start files
      runs.csv, runs.nc, means.csv
+     methods.txt, references.bib, versions.txt
      findings.json, table.csv, figure.png, figure.pdf, figure.svg
      runs/                          the store: see `store.py`
      logs/
@@ -18,7 +19,7 @@ from gridkin.core.errors import Refusal
 
 STUDY, FINDINGS, RUNS_TABLE = "study.yaml", "findings.json", "runs.csv"
 PLAN = ".work/study.yaml"  # the study as it was last started, which its jobs read
-TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv")
+TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv", "methods.txt", "references.bib", "versions.txt")
 FIGURES = ("table.csv", "figure.png", "figure.pdf", "figure.svg")
 LOGS = ("logs/tabulate.log", "logs/analyse.log")
 DIGEST = "[0-9a-f]{20}"  # a regular expression

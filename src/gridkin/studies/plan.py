@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -18,8 +18,9 @@ from gridkin.studies.archive import Archive, archive_of
 from gridkin.studies.cost import Cost, cost_of
 from gridkin.studies.digests import digest
 from gridkin.studies.earlier_runs import find_earlier_runs, write_index
+from gridkin.studies.figures.checking import FigureCheck
 from gridkin.studies.folders import DIGEST, PLAN, job_files
-from gridkin.studies.published import check_module
+from gridkin.studies.questions import question_of
 from gridkin.studies.runs import Point, Run, checked_runs
 from gridkin.studies.store import Store, key_of
 from gridkin.studies.study import Request, Study
@@ -66,6 +67,10 @@ class Plan:
         """A digest of all that decides the study's tables and figure, except an edit to gridkin's source."""
         return digest(self.archive.text, [BatchName.parse(batch).digest for batch in self.batches], __version__)
 
+    @cached_property
+    def has_questions(self) -> bool:
+        return any(map(question_of, self.study.parts().values()))
+
     @property
     def to_simulate(self) -> list[PlannedRun]:
         return [run for run in self.runs if not (run.finished or run.has_cube)]
@@ -77,6 +82,8 @@ def fingerprint(run: Run, cube: str | None) -> str:
 
 
 def _cost_of_point(point: Point, *, keep_files: bool) -> Cost:
+    if point.question:
+        return replace(cost_of(point.recipe, keep_files=False), seconds=point.question.seconds(point.recipe.model))
     if keep_files:
         return cost_of(point.recipe, keep_files=True)
     recipe = point.recipe
@@ -114,14 +121,15 @@ def plan_study(request: Request, folder: Path) -> Plan:
     """`folder` is where the study's results are, or will be."""
     keys, study = request.read()
     earlier = find_earlier_runs(folder)
-    store, keep_files = Store(folder, earlier), study.keep == "runs"
+    store, check = Store(folder, earlier), FigureCheck(study)
     has_store = (folder / "runs").is_dir()
     runs, starts, cost = [], dict[str, Path](), Cost()
     with blaming(request.path):
-        if study.module:
-            check_module(study.module)
+        starts |= check.files(request.path.parent)
         for run in checked_runs(study, request.path.parent):
+            keep_files = run.keeps_files(study)
             if run.replicate == 0:
+                check.note(run.point)
                 cost = _cost_of_point(run.point, keep_files=keep_files)
                 for key, path in input_files(run.point.keys, request.path.parent).items():
                     starts[str(value_at(run.point.keys, key))] = path
@@ -131,6 +139,7 @@ def plan_study(request: Request, folder: Path) -> Plan:
             runs.append(
                 PlannedRun(key_of(run), fingerprint(run, cube if keep_files else None), cost, finished, has_cube)
             )
+        check.finish()
     return Plan(study, archive_of(request.path, keys, starts), earlier, runs, _batches(runs, folder))
 
 

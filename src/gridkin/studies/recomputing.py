@@ -33,6 +33,11 @@ def cube_in_memory(recipe: Recipe) -> Cube:
     return Cube(record_in_memory(recipe).source(), recipe)
 
 
+def cube_to_measure(run: Run) -> Cube:
+    """For a run whose cube is not kept. Only the measures that a study asks for need all its frames."""
+    return cube_in_memory(run.recipe() if run.point.asked.names else with_few_frames(run.recipe()))
+
+
 def run_numbered(study: Study, folder: Path, number: int, run_id: str) -> Run:
     """`number` is its row in the tables. The id shows that the study, its starts and its rules are still the same."""
     run = next(runs_of(study, folder, number, number + 1), None)
@@ -42,9 +47,14 @@ def run_numbered(study: Study, folder: Path, number: int, run_id: str) -> Run:
 
 
 @lru_cache(maxsize=4)
-def _row_numbers(table: Path, modified: int) -> dict[str, int]:
+def _rows(table: Path, modified: int) -> dict[str, tuple[int, dict[str, str]]]:
+    """By run id: the row's number, and those of its columns that choose the example of a question."""
     with table.open(encoding="utf-8", errors="replace", newline="") as file:
-        return {row.get("run_id", ""): number for number, row in enumerate(csv.DictReader(file))}
+        reader = csv.DictReader(file)
+        wanted = [name for name in reader.fieldnames or () if name.startswith(("example_", "threshold_"))]
+        return {
+            row.get("run_id", ""): (number, {name: row[name] for name in wanted}) for number, row in enumerate(reader)
+        }
 
 
 def recipe_of_run(folder: Path, run_id: str) -> Recipe:
@@ -52,6 +62,6 @@ def recipe_of_run(folder: Path, run_id: str) -> Recipe:
     folder = folder.parent if folder.name == STUDY else folder
     if not (table := folder / RUNS_TABLE).is_file():
         raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
-    if (number := _row_numbers(table, table.stat().st_mtime_ns).get(run_id)) is None:
+    if (found := _rows(table, table.stat().st_mtime_ns).get(run_id)) is None:
         raise Refusal(f"{table}: no run has the run_id {quoted(run_id)}")
-    return run_numbered(load_study(folder / STUDY), folder, number, run_id).recipe()
+    return run_numbered(load_study(folder / STUDY), folder, found[0], run_id).recipe_to_show(found[1])

@@ -1,11 +1,9 @@
 """The runs that a study asks for, in order: by sweep, then by combination of values, then by replicate."""
 
-import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,12 +11,18 @@ from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming, quoted
 from gridkin.core.keys import fold, value_at, with_keys
 from gridkin.core.numbers import as_typed
+from gridkin.core.randomness import seed_of
 from gridkin.history.recipe import Recipe
+from gridkin.measures.summary_reading import numeric_columns
+from gridkin.models.model import Model
 from gridkin.scenario.describing import Label, label_of
 from gridkin.scenario.resolving import resolve
 from gridkin.scenario.yamlfile import TightList, decimal_comma
 from gridkin.studies.axes import Axis, read_axis
+from gridkin.studies.digests import digest
 from gridkin.studies.identity import digest_without_seed, id_of, id_with_seed
+from gridkin.studies.measuring import Asked, read_measures
+from gridkin.studies.questions import Question, question_of
 from gridkin.studies.study import Study, Sweep
 
 # The columns that the tables may have for any model, which a name of the user's own must not take.
@@ -40,6 +44,8 @@ class Point:
     folder: Path  # what a start file's path is relative to
     recipe: Recipe
     burn_in: int
+    asked: Asked
+    question: Question | None  # then its recipe has only generation 0
 
     @property
     def start_depends_on_seed(self) -> bool:
@@ -63,14 +69,12 @@ class Run(NamedTuple):
     def recipe(self) -> Recipe:
         return self.point.recipe_with(self.seed)
 
+    def recipe_to_show(self, row: Mapping[Any, Any]) -> Recipe:
+        """`row` is its row of runs.csv. The answer to a question is shown by an example."""
+        return self.point.question.example(self.recipe().model, row) if self.point.question else self.recipe()
 
-@lru_cache(maxsize=2**16)
-def seed_of(base: int, replicate: int) -> int:
-    """Replicate 0 has the base seed. The others are hashed, so that neighbouring base seeds share no run.
-
-    They have 48 bits, which a spreadsheet keeps exactly.
-    """
-    return int.from_bytes(hashlib.sha256(f"{base} {replicate}".encode()).digest()[:6]) if replicate else base
+    def keeps_files(self, study: Study) -> bool:
+        return study.keep == "runs" and self.point.question is None
 
 
 def frame_spacing(generations: int | Fraction) -> int:
@@ -85,6 +89,15 @@ def _with_default_frames(keys: dict[str, Any]) -> dict[str, Any]:
         return keys | {"record_every": frame_spacing(as_typed(value_at(keys, "generations")))}
     except ValueError:  # which the scenario's own check will report
         return keys
+
+
+def columns_of(model: Model, question: Question | None) -> list[str]:
+    """The measures that its row has unasked, besides any of `COLUMNS`."""
+    if question:
+        return question.columns
+    levels, own = model.measures.level_names, model.measures.runs_table_columns
+    of_model = (column for name, measure in own.items() for column in measure.columns(name))
+    return [*levels, *(f"{name}_mean" for name in levels), *of_model, *model.measures.largest_cluster_columns]
 
 
 def _axes(sweep: Sweep) -> dict[str, Axis]:
@@ -106,6 +119,7 @@ class _Grid:
     """A sweep's combinations. Each is made when it is asked for, by its number."""
 
     def __init__(self, name: str, sweep: Sweep, folder: Path) -> None:
+        self._question, self._asked = question_of(sweep), read_measures(sweep.measures, folder)
         self._name, self._sweep, self._folder, self._axes = name, sweep, folder, _axes(sweep)
         self._varied = frozenset(fold(key) for axis in self._axes.values() if axis.size > 1 for key in axis.keys)
         self.run_count = sweep.replicates * math.prod(axis.size for axis in self._axes.values())
@@ -129,15 +143,16 @@ class _Grid:
             number, index = divmod(number, axis.size)
             settings[name] = axis.setting(index)
         changes = {key: value for name in self._axes for key, value in settings[name].changes.items()}
-        keys = _with_default_frames(with_keys(self._sweep.scenario, changes))
+        keys, question = with_keys(self._sweep.scenario, changes), self._question
         try:
+            keys = question.keys_for(keys) if question else _with_default_frames(keys)
             recipe = resolve(keys, self._folder)
             recipe.check_size()
         except Refusal as error:
             where = ", ".join(f"{key} = {quoted(str(value))}" for key, value in changes.items())
             raise Refusal(f"{error} (in the scenario{f' with {where}' if where else ''})") from None
 
-        generations, burn_in = recipe.scenario.generations, self._sweep.burn_in
+        generations, burn_in = recipe.scenario.generations, None if question else self._sweep.burn_in
         if burn_in and burn_in >= generations:
             raise Refusal(f"burn_in: {burn_in} leaves none of the {generations} generations")
         resolved = recipe.scenario.dump()
@@ -147,23 +162,25 @@ class _Grid:
             if label is None:
                 label = label_of(name, value_at(resolved, name), recipe.model)
             labels["base_seed" if name == "seed" else name] = label
-        measures, levels = recipe.model.measures, recipe.model.measures.level_names
-        if taken := labels.keys() & {
-            *levels,
-            *(f"{name}_mean" for name in levels),
-            *(column for name, measure in measures.runs_table_columns.items() for column in measure.columns(name)),
-            *(set(COLUMNS) - {"sweep", "model", "generations"}),
-            *measures.largest_cluster_columns,
-        }:
+        asked = Asked() if question else self._asked.for_model(recipe.model)
+        columns = {*COLUMNS, *columns_of(recipe.model, question)} - {"sweep", "model", "generations"}
+        if (
+            taken := {one.name for one in asked.own} & {*columns, *labels, *numeric_columns(recipe.model)}
+            if asked.own
+            else None
+        ):
+            raise Refusal(f"measures: the tables have a column named {taken.pop()} already; rename the function")
+        if taken := labels.keys() & {*columns, *asked.names, *(f"{name}_mean" for name in asked.names)}:
             raise Refusal(f"vary.{taken.pop()}: the tables have a column of this name already; choose another")
         burn_in = generations // 2 if burn_in is None else burn_in
-        return Point(labels, keys, self._varied, self._folder, recipe, burn_in), resolved
+        return Point(labels, keys, self._varied, self._folder, recipe, burn_in, asked, question), resolved
 
     def runs(self, first: int, stop: int) -> Iterator[Run]:
         replicates = self._sweep.replicates
         for number in range(first // replicates, math.ceil(stop / replicates)):
             point, resolved = self._point(number)
             scenario, shared = point.recipe.scenario, digest_without_seed(point.recipe, resolved)
+            shared = digest(shared, point.question.identity) if point.question else shared
             for replicate in range(max(0, first - number * replicates), min(replicates, stop - number * replicates)):
                 seed = seed_of(scenario.seed, replicate)
                 if point.start_depends_on_seed:
@@ -173,7 +190,13 @@ class _Grid:
 
 
 def _grids(study: Study, folder: Path) -> list[_Grid]:
-    grids = [_Grid(name, sweep, folder) for name, sweep in study.parts().items()]
+    # Where cubes are kept, a figure may ask for any measure, since that simulates nothing.
+    of_figure = study.figure.measures if study.keep == "runs" else []
+    parts = {
+        name: sweep.model_copy(update={"measures": (*sweep.measures, *of_figure)})
+        for name, sweep in study.parts().items()
+    }
+    grids = [_Grid(name, sweep, folder) for name, sweep in parts.items()]
     if (count := sum(grid.run_count for grid in grids)) > limits.RUNS:
         raise Refusal(f"vary and replicates ask for {count:,} runs, past the limit of {limits.RUNS:,}")
     return grids
@@ -187,6 +210,22 @@ def runs_of(study: Study, folder: Path, first: int = 0, stop: int = limits.RUNS)
         first, stop = first - grid.run_count, stop - grid.run_count
 
 
+def _check_not_searched(point: Point) -> None:
+    if point.question and (threshold := point.question.threshold):
+        for key in point.varied & {
+            *map(fold, threshold.changes(threshold.between[0])),
+            "size",
+            "network.nodes",
+            "network.size",
+        }:
+            raise Refusal(f"vary: {key} has no effect, because the threshold sets it")
+    for key in point.varied:
+        if key in ("generations", "record_every") or (
+            key.startswith("initial") and not (point.question and point.question.threshold)
+        ):
+            raise Refusal(f"vary: {key} has no effect, because each trial has its own start and length")
+
+
 def checked_runs(study: Study, folder: Path) -> Iterator[Run]:
     """All its runs. It also refuses what only the whole study shows: a repeated value, or a key varied in vain."""
     seen, effective, why_unused = set[tuple[Any, ...]](), set[str](), dict[str, str]()
@@ -198,6 +237,9 @@ def checked_runs(study: Study, folder: Path) -> Iterator[Run]:
             if (labels := tuple(point.labels.items())) in seen:
                 raise Refusal(f"vary: a value is repeated, so that {quoted(point.labels)} comes twice")
             seen.add(labels)
+            if point.question:
+                point.question.check(point.recipe.model)
+                _check_not_searched(point)
             if in_doubt := point.varied - effective:
                 start = point.recipe.start
                 unused = point.recipe.model.dynamics.unused_keys(start.lattice if start else None)

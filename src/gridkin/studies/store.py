@@ -34,7 +34,7 @@ def summary_of(cube: str) -> str:
 
 def key_of(run: Run) -> str:
     """All that decides a run's measures."""
-    return f"{run.id} {run.point.burn_in} {MEASURES_VERSION}"
+    return f"{run.id} {run.point.burn_in} {MEASURES_VERSION} {run.point.asked.digest}".rstrip()
 
 
 def key_in(line: bytes) -> str:

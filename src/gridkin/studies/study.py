@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from gridkin.core import limits
 from gridkin.core.bundle import ROOT
@@ -13,6 +13,7 @@ from gridkin.core.errors import Refusal, blaming, quoted, suggestion
 from gridkin.core.keys import WORD, Section, fold, value_at, with_keys
 from gridkin.core.numbers import WHOLE, Natural
 from gridkin.scenario.yamlfile import read_yaml
+from gridkin.studies.figures.keys import FigureKeys
 from gridkin.studies.findings import Grade
 from gridkin.studies.folders import STUDY, is_study_folder
 
@@ -37,6 +38,16 @@ class Sweep(Section):
     """How many runs each combination gets, each with its own seed."""
     burn_in: Natural | None = None
     """Averages over time take the generations after this one. By default, half of `generations`."""
+    measures: Annotated[
+        tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+    ] = ()
+    """More columns for the tables: names from a summary's series.csv, or your own functions as `FILE.py:FUNCTION`."""
+    fixation: dict[str, Any] | None = None
+    """In place of a run at each point: fixation trials."""
+    critical_ratio: bool = False
+    """In place of a run, or beside `fixation`: the exact critical ratio of each point's population."""
+    threshold: dict[str, Any] | None = None
+    """In place of a run at each point: a search for the value of a key at which a strategy stops surviving."""
 
 
 class Study(Sweep):
@@ -45,11 +56,13 @@ class Study(Sweep):
     scenario: dict[str, Any]
     """What the runs share. Its `seed` is the base seed. Without `record_every`, a run keeps about ten frames."""
     sweeps: dict[str, Sweep] = {}
-    """Named parts, for a study that is not one grid. Each is laid over the four keys above."""
+    """Named parts, for a study that is not one grid. Each is laid over the keys above."""
     keep: Annotated[Literal["runs", "tables"], WORD] = "runs"
     """`runs` stores each run's cube and summary. `tables` stores only its measures, and recomputes it when needed."""
     title: str = ""
-    """Heads the figure. By default, the file's name."""
+    """Heads the figure, and names the study in the report and the dashboard."""
+    figure: FigureKeys = FigureKeys()
+    """What to draw, and how."""
     caption: str = ""
     """What the figure shows, for the report and the dashboard."""
     theme: str = ""
@@ -57,7 +70,7 @@ class Study(Sweep):
     source: Source | None = None
     """The publication that it regenerates."""
     module: str | None = None
-    """The module in `gridkin.studies.published` with its figure and claims. Without one, it gets a default figure."""
+    """A `.py` file of your own, or a module of `gridkin.studies.published`, with its claims or a figure in code."""
     scale: str = ""
     """Printed on the figure, to declare that the run is smaller than the source's."""
     full: dict[str, Any] = {}

@@ -4,8 +4,9 @@ keys, games, start_keys, network_keys    the scenarios, and each game's payoffs
 scores, update_rules, timings            with `core/structure.py`, the four parts that combine freely
 engine, world, player                    the general engine, which runs any such combination
 best; imitation, situations              two accelerators, which give the engine's histories
+trials                                   fixation trials
 dynamics                                 the start, and the choice of kernel
-measures, presentation, explanation, lab_options, experiments
+measures, presentation, explanation, wording, lab_options, experiments
 own/                                     a user's own rule, on the general engine
 """
 

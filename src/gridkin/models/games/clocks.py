@@ -24,7 +24,7 @@ from gridkin.models.games.keys import PlayersScenario
 
 UPDATE, MUTATION, CLOCK, MORE_DRAWS = 1, 2, 3, 4  # the purposes of the games' random streams
 _ONE = np.uint64(1)
-_LONGEST_STRETCH = 600.0  # exp(-600) is still far from the smallest float
+_HALVES = 0.5 ** np.arange(866)  # the last is still far from the smallest float
 
 
 class ActiveSites(NamedTuple):
@@ -52,10 +52,18 @@ def _list_neighbours(links: Links, site: int, sites: ActiveSites, count: int) ->
     return count
 
 
-def continuous_generation(may_change: Callable[..., bool], changes: Callable[..., bool]) -> Callable[..., None]:
+@inline
+def _never(world: Any) -> bool:
+    return False
+
+
+def continuous_generation(
+    may_change: Callable[..., bool], changes: Callable[..., bool], is_over: Callable[..., bool] = _never
+) -> Callable[..., float]:
     """The part of a kernel that makes one generation, for a *world* in any form.
 
-    `may_change(world, site)` looks at a site. `changes(world, site, bits, event)` updates it.
+    `may_change(world, site)` looks at a site. `changes(world, site, bits, event)` updates it. If after a change
+    `is_over(world)`, the generation ends there. It returns the time at which it ended.
     """
 
     @inline
@@ -71,23 +79,29 @@ def continuous_generation(may_change: Callable[..., bool], changes: Callable[...
         return count
 
     @inline
-    def run(world: Any, links: Links, sites: ActiveSites, seed: int, generation: int) -> None:
+    def run(world: Any, links: Links, sites: ActiveSites, seed: int, generation: int) -> float:
         updates, clock = stream(seed, generation, UPDATE), stream(seed, generation, CLOCK)
         count, event, time = list_active(world, sites), 0, 0.0
+        next_bits = draw(updates, 0)  # drawn an event early, so that it is ready when a branch was mispredicted
         while count:
             # A wait is -log(u) / count. While the count stays, multiplying the u's spares a logarithm for each event.
-            product, floor, listed = 1.0, math.exp(-min((1 - time) * count, _LONGEST_STRETCH)), count
+            # The generation cannot end before that product falls below `floor`.
+            halvings = min(np.int64(max(1 - time, 0.0) * count * (1 / math.log(2))), len(_HALVES) - 1)
+            product, floor, listed = 1.0, _HALVES[np.uint64(halvings)], count
             while count == listed:
                 product *= 1 - uniform(draw(clock, event))
                 if product <= floor and time - math.log(product) / count >= 1:
-                    return
-                index, bits = below(draw(updates, event), count)
+                    return 1.0
+                (index, bits), next_bits = below(next_bits, count), draw(updates, event + 1)
                 site = np.int64(sites.active[np.uint64(index)])
                 if changes(world, site, bits, event):
+                    if is_over(world):
+                        return time - math.log(product) / count
                     count = _list_neighbours(links, site, sites, count)
                 event += 1
                 if product <= floor:
                     break
             time -= math.log(product) / listed
+        return 1.0
 
     return run

@@ -1,6 +1,7 @@
 """A game's start, and which kernel runs it."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from gridkin.core.geometry import Cell, Frame, Live, State
 from gridkin.core.randomness import scatter, scatter_exactly
 from gridkin.core.structure import Lattice, Network
 from gridkin.models.codes import Codes, ModelPart
-from gridkin.models.dynamics import Dynamics, Stepper
+from gridkin.models.dynamics import Dynamics, Stepper, Trials
 from gridkin.models.games.best import BestStepper
 from gridkin.models.games.engine import Game, GeneralStepper
 from gridkin.models.games.games import MatrixScenario, PublicGoodsScenario
@@ -18,6 +19,7 @@ from gridkin.models.games.keys import PARAMETERS, PlayersScenario
 from gridkin.models.games.network_keys import RANDOM_KINDS
 from gridkin.models.games.scores import payoffs_of, score_range
 from gridkin.models.games.situations import tables_of
+from gridkin.models.games.trials import seed_and_site, trials_of
 from gridkin.models.games.update_rules import rule_of
 
 DILEMMA_CODES = Codes(("empty", "cooperator", "defector"), ((1, 1), (1, 2), (2, 1), (2, 2)), background=2)
@@ -149,3 +151,26 @@ class GameDynamics(GamePart, Dynamics[PlayersScenario]):
         if self._has_no_chance and not initial.is_random and not has_random_network:
             unused["seed"] = "chance plays no part in the start or in the rule"
         return unused
+
+    def keys_when_rare(self) -> dict[str, Any]:
+        is_sequential = self.scenario.timing == "random_sequential" and self.scenario.update != "birth_death"
+        return {"timing": "continuous"} if is_sequential else {}
+
+    def check_trials(self) -> None:
+        if (count := len(self.scenario.strategies)) != 2:
+            raise Refusal(f"strategies: fixation needs two, not {count}")
+        if self.mutates:
+            raise Refusal("mutation: with it no strategy is ever fixed; leave it out")
+
+    def _residents(self, mutant: int) -> Frame:
+        return self.first_frame(np.full(self.structure.shape, 3 - mutant, np.uint8))
+
+    def trials(self, mutant: int) -> Trials:
+        return trials_of(self.game, self._residents(mutant))
+
+    def keys_of_trial(self, mutant: int, trial: int) -> dict[str, Any]:
+        (seed, site), kinds = seed_and_site(self.scenario.seed, trial, self.scenario.cells), self.codes.kinds
+        placed: dict[str, Any] = {"cells": [{"at": divmod(site, self.structure.shape[1]), "kind": kinds[mutant]}]}
+        if isinstance(self.structure, Network):
+            placed = {"nodes": {str(self.structure.names[site]): kinds[mutant]}}
+        return {"seed": seed, "initial": {"background": kinds[3 - mutant], **placed}}

@@ -59,14 +59,14 @@ def world_of(frame: Frame, game: Game, timing: str = "", watched: int = NOBODY) 
     )
 
 
-def _kernel_for(function: Callable[..., Any], *names: str) -> Any:
+def kernel_for(function: Callable[..., Any], *names: str) -> Any:
     """Kernels that are made from one function need names of their own, both in the cache and in the program."""
     function.__qualname__ = "_".join((function.__name__, *names))
     return kernel(function)
 
 
 @cache
-def generations_kernel(players: type[Player], timing: str) -> Any:
+def generations_kernel(players: Any, timing: str) -> Any:
     """It makes a generation for each row of `tallies`, after `generation`."""
     make_generation = getattr(timings, timing)
 
@@ -78,7 +78,7 @@ def generations_kernel(players: type[Player], timing: str) -> Any:
             make_generation(anyone, seed, generation + step + 1)
             end_generation(anyone._world.flows, tallies[step])
 
-    return _kernel_for(run, players.__name__, timing)
+    return kernel_for(run, players.__name__, timing)
 
 
 @cache
@@ -93,7 +93,7 @@ def scores_kernel(players: type[Player]) -> Any:
             found[index] = me.score
         return found
 
-    return _kernel_for(scores, players.__name__)
+    return kernel_for(scores, players.__name__)
 
 
 @inline
@@ -116,7 +116,7 @@ def _could_change(me: Player) -> bool:
 
 
 @kernel
-def _is_frozen(world: World) -> bool:
+def is_frozen(world: World) -> bool:
     anyone = Player(reference_to(world), 0)
     for site in range(len(world.before)):
         if anyone._at(site)._may_change() and (world.rule.mutation > 0 or _could_change(anyone._at(site))):
@@ -146,4 +146,4 @@ class GeneralStepper(Stepper):
         return self.world.numbers.reshape(*self._shape, -1).copy() if self.world.numbers.size else None
 
     def is_frozen(self) -> bool:
-        return _is_frozen(self.world)
+        return is_frozen(self.world)

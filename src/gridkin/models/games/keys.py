@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from gridkin.core import limits
-from gridkin.core.errors import quoted, suggestion
+from gridkin.core.errors import Refusal, quoted, suggestion
 from gridkin.core.geometry import Cell
+from gridkin.core.graphs import NODES_IN_A_UNIT_CELL
 from gridkin.core.keys import WORD, fold, value_at
 from gridkin.core.numbers import REAL, WHOLE, Chance
 from gridkin.core.structure import Lattice, Structure
@@ -94,6 +95,15 @@ class PlayersScenario(Scenario):
         if self.network:
             return self.network.network(self.seed)
         return Lattice(self.size, self.periodic, self.neighbourhood, self.radius)
+
+    def keys_for_sites(self, side: int) -> dict[str, Any]:
+        if self.network is None:
+            return super().keys_for_sites(side)
+        if self.network.kind in NODES_IN_A_UNIT_CELL:
+            return {"network.size": round(side / NODES_IN_A_UNIT_CELL[self.network.kind] ** 0.5)}
+        if self.network.kind in (None, "star", "complete"):
+            raise Refusal("network: a threshold needs a kind of network that can grow with its degree unchanged")
+        return {"network.nodes": side**2}
 
     @model_validator(mode="after")
     def _check_lattice(self) -> Self:

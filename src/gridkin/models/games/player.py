@@ -181,6 +181,10 @@ class Player(Site):
     def _may_change(self) -> bool:
         return has_unlike_neighbour(self._world, self.site) or (self._world.rule.mutation > 0 and self.strategy > 0)
 
+    def _stops_when_uniform(self) -> bool:
+        """Whether nothing can change once all sites have one strategy."""
+        return bool(self._world.rule.mutation == 0)
+
     def _take_turn(self) -> None:
         world = self._world
         if self.site == world.log.site:

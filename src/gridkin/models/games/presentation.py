@@ -15,9 +15,10 @@ from gridkin.models.games.games import MatrixScenario
 from gridkin.models.games.keys import EMPTY, PlayersScenario
 from gridkin.models.games.lab_options import hidden_keys, keys_with_option
 from gridkin.models.games.scores import Floats, population_of, score_range, scores_of_all
+from gridkin.models.games.wording import methods_of, words_for
 from gridkin.models.presentation import Colouring, Explanation, KindStyle, LabLayout, Matrix, Presentation, View
 
-GREY, YELLOW, RED, BLUE, GREEN = "#b8b8b8", "#f6d32d", "#d7301f", "#2456c4", "#2fa84f"
+GREY, YELLOW, RED, BLUE, GREEN = "#b8b8b8", "#f6d32d", "#d7301f", "#0072b2", "#2fa84f"
 # Okabe and Ito's colours first, which colour-blind readers can tell apart, and then some of Paul Tol's.
 _STRATEGY_COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#e8cc1e", "#cc79a7", "#56b4e9", "#e69f00", "#1a1a1a"),
@@ -40,7 +41,19 @@ def _by_last_two_generations(view: View) -> Picture:
     return Picture((view.state + changed * np.uint8(2)).astype(np.uint8), (GREY, *legend.values()), legend)
 
 
+def _by_strategy(view: View) -> Picture:
+    """The dilemma in the colours that these strategies have in every other game."""
+    legend = {"Empty": "#e0e0e0", "cooperator": _STRATEGY_COLOURS[0], "defector": _STRATEGY_COLOURS[1]}
+    return Picture(view.state.astype(np.uint8), tuple(legend.values()), legend)
+
+
 class GamePresentation(GamePart, Presentation[PlayersScenario]):
+    def words_for(self, key: str) -> list[str]:
+        return words_for(key) or super().words_for(key)
+
+    def methods(self) -> dict[str, str]:
+        return methods_of(self.scenario)
+
     @property
     def kinds(self) -> Sequence[KindStyle]:
         """The usual strategies keep their colours, whatever their order. The others take those that are left."""
@@ -115,11 +128,13 @@ class DilemmaPresentation(GamePresentation):
         KindStyle("Rat (defector)", RED, "#0060a0"),
     )
     _nouns = ("empty", "Lemming", "Rat")
+    figure_colouring = "strategies"
 
     def colourings(self) -> dict[str, Colouring]:
         common = Presentation.colourings(self)
         return {
             "kinds": common.pop("kinds")._replace(label="Rats and Lemmings"),
+            "strategies": Colouring("Cooperators and defectors", _by_strategy),
             "nowak_may": Colouring("Nowak and May's four colours", _by_last_two_generations, needs_previous=True),
             "score": Colouring("Score", self._by_score),
         } | common

@@ -1,7 +1,7 @@
 """The timings: whose turn is next, and when the others see its change.
 
 Each makes one generation, after `begin_generation`. It is given any `Player`, and reaches the others through that one.
-`plans.py` says what a turn draws.
+`plans.py` says what a turn draws. If the generation leaves one strategy, it returns when that happened, from 0 to 1.
 """
 
 import numpy as np
@@ -51,6 +51,11 @@ def _next_player(anyone: Player, first: int, index: int) -> Player:
 
 
 @inline
+def _time_of_last_change(world: World) -> float:
+    return float((world.turn["last_change"] + 1) / len(world.before))
+
+
+@inline
 def _fetch_ahead(world: World, index: int) -> None:
     population, (sites, codes) = world.population, world.population.around.shape
     if sites * (codes + 2 * world.numbers.shape[1]) > CACHED // 2:
@@ -63,7 +68,7 @@ def _fetch_ahead(world: World, index: int) -> None:
 
 
 @inline
-def random_sequential(anyone: Player, seed: int, generation: int) -> None:
+def random_sequential(anyone: Player, seed: int, generation: int) -> float:
     world, updates, done = anyone._world, stream(seed, generation, UPDATE), 0
     while done < len(world.before):
         count = _plan(value_of(world.population.links), world.degree, updates, done, world.room.plans, True)
@@ -71,6 +76,7 @@ def random_sequential(anyone: Player, seed: int, generation: int) -> None:
             _fetch_ahead(world, index)
             _next_player(anyone, done, index)._take_turn()
         done += count
+    return _time_of_last_change(world)
 
 
 @inline
@@ -89,7 +95,7 @@ def _copy_numbers(source: Floats, target: Floats, site: int) -> None:
 
 
 @inline
-def synchronous(anyone: Player, seed: int, generation: int) -> None:
+def synchronous(anyone: Player, seed: int, generation: int) -> float:
     """After each turn its changes are put aside and undone. They all take effect at the end."""
     world, room, updates, done = anyone._world, anyone._world.room, stream(seed, generation, UPDATE), 0
     for site in range(len(world.before)):
@@ -109,6 +115,7 @@ def synchronous(anyone: Player, seed: int, generation: int) -> None:
         _check_numbers_kept(world, site)
         set_code(world, site, room.after[site])
         _copy_numbers(room.numbers_after, world.numbers, site)
+    return 1.0
 
 
 @inline
@@ -133,13 +140,18 @@ def _changes(anyone: Player, site: int, bits: Bits, update: int) -> bool:
     return bool(me.strategy != old)
 
 
-_continuous_generation = continuous_generation(_may_change, _changes)
+@inline
+def _is_over(anyone: Player) -> bool:
+    return anyone._stops_when_uniform() and anyone.total(anyone.strategy) == len(anyone._world.before)
+
+
+_continuous_generation = continuous_generation(_may_change, _changes, _is_over)
 
 
 @inline
-def continuous(anyone: Player, seed: int, generation: int) -> None:
+def continuous(anyone: Player, seed: int, generation: int) -> float:
     """See `clocks.py`."""
-    _continuous_generation(anyone, anyone._world.population.links, anyone._world.active_sites, seed, generation)
+    return _continuous_generation(anyone, anyone._world.population.links, anyone._world.active_sites, seed, generation)
 
 
 @inline
@@ -171,7 +183,7 @@ def _draw_parent(tree: Floats, dice: float) -> int:
 
 
 @inline
-def birth_death(anyone: Player, seed: int, generation: int) -> None:
+def birth_death(anyone: Player, seed: int, generation: int) -> float:
     """A parent is drawn from all players by weight, and replaces a random neighbour. An event takes two draws."""
     world, tree, updates = anyone._world, anyone._world.room.tree, stream(seed, generation, UPDATE)
     if tree[0] == 0:  # it has not been filled yet; this node is no part of the tree
@@ -198,3 +210,4 @@ def birth_death(anyone: Player, seed: int, generation: int) -> None:
             if world.payoffs.in_groups:
                 for other in me.neighbours:
                     _weigh_around(other, tree)
+    return _time_of_last_change(world)

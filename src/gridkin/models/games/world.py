@@ -27,6 +27,7 @@ TURN = np.dtype(
         ("dice", "u8"),  # the first random bits that it draws
         ("neighbour_draws", "i8"),  # how many of each it has used
         ("dice_draws", "i8"),
+        ("last_change", "i8"),  # the number of the latest update that changed a strategy
         ("considered", "i8"),  # the site that it drew or found best, or NOBODY
         ("chance", "f8"),  # that it would copy that one
     ]
@@ -83,7 +84,7 @@ def set_code(world: World, site: int, new: int) -> bool:
     if new == old:
         return False
     first, end = links_of_site(world, site)
-    population.cells[np.uint64(site)] = new
+    population.cells[np.uint64(site)], world.turn["last_change"] = new, world.turn["update"]
     note_change(world.flows, world.before[np.uint64(site)], old, new)
     for link in range(first, end):
         other = np.uint64(follow(population.links, site, link))

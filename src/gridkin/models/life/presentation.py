@@ -5,8 +5,8 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.core.geometry import Cell, Frame, State
-from gridkin.core.pictures import Picture, as_hex, channels
+from gridkin.core.geometry import Cell, Frame, State, census
+from gridkin.core.pictures import Picture, as_hex, channels, distinct_colours
 from gridkin.models.life.dynamics import LifeDynamics
 from gridkin.models.life.experiments import WINNER
 from gridkin.models.life.explanation import what_attracts, what_happened
@@ -17,6 +17,8 @@ from gridkin.models.presentation import Brush, Colouring, Control, Explanation, 
 DARK, NEUTRAL, DIM, PICKED = "#14171c", "#d9d9d9", "#59616e", "#ffd23f"
 PRIMARIES = ("#ff3b30", "#3ddc4a", "#3d6bff")
 SAFE_PRIMARIES = ("#d55e00", "#f0e442", "#0072b2")
+_APART = (DARK, *distinct_colours(120))
+_LEAST_NAMED = 0.03  # of the living cells: a rarer colour is left out of a still's legend
 _GROUPS = (slice(0, 2), slice(2, 4), slice(4, GENES))
 _LABELS = ("genes 0-1: solitude", "genes 2-3: the golden mean", "genes 4-8: company")
 _PARTS = 20  # a mixture is rounded to twentieths, so that all of them fit in one palette
@@ -49,6 +51,21 @@ def _by_genome(levels: int, primaries: tuple[str, ...], view: View) -> Picture:
     return Picture(indices, _palette(primaries), legend)
 
 
+def _mixtures_in(view: View, picture: Picture) -> dict[str, str]:
+    counts, legend = np.bincount(picture.indices.ravel(), minlength=2), {}
+    for index in np.flatnonzero(counts > _LEAST_NAMED * counts[1:].sum())[::-1].tolist():
+        parts = zip(_MIXTURES[index - 2] / _PARTS, _LABELS, strict=True)
+        words = [f"{f'{part:.0%} ' if part < 1 else ''}{label.partition(':')[0]}" for part, label in parts if part]
+        legend[", ".join(words) if index > 1 else "no active gene"] = picture.palette[index]
+    return {label: colour for label, colour in legend.items() if colour != DARK}
+
+
+def _apart(codes: State) -> NDArray[np.uint8]:
+    """Genomes that differ little get unrelated colours."""
+    mixed = codes.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
+    return np.where(codes == 0, 0, 1 + mixed % np.uint64(len(_APART) - 1)).astype(np.uint8)
+
+
 class LifePresentation(Presentation[LifeScenario]):
     kinds = (KindStyle("Empty", DARK, DARK), KindStyle("Alive", NEUTRAL, NEUTRAL))
 
@@ -59,11 +76,51 @@ class LifePresentation(Presentation[LifeScenario]):
     def colourings(self) -> dict[str, Colouring]:
         common, levels = super().colourings(), self.scenario.gene_levels
         return {
-            "genome": Colouring("Genome", partial(_by_genome, levels, PRIMARIES)),
+            "genome": Colouring("Genome", partial(_by_genome, levels, PRIMARIES), legend_of=_mixtures_in),
+            "distinct": Colouring("Genomes told apart", self._distinct, legend_of=self._commonest_in),
             "one_genome": Colouring("One genome picked out", self._one_genome, needs_pick=True),
-            "colour_blind": common["colour_blind"]._replace(paint=partial(_by_genome, levels, SAFE_PRIMARIES)),
+            "colour_blind": common["colour_blind"]._replace(
+                paint=partial(_by_genome, levels, SAFE_PRIMARIES), legend_of=_mixtures_in
+            ),
             "cluster_size": common["cluster_size"],
             "kinds": common["kinds"]._replace(label="Alive or empty"),
+        }
+
+    def _distinct(self, view: View) -> Picture:
+        return Picture(_apart(view.state), _APART, {"empty; each other colour is a genome, or a few": DARK})
+
+    def _commonest_in(self, view: View, picture: Picture) -> dict[str, str]:
+        codes, counts = census(view.state)
+        codes = codes[
+            [index for index in np.argsort(-counts, kind="stable")[:3] if counts[index] > _LEAST_NAMED * counts.sum()]
+        ]
+        names = (str(name).removeprefix("g") for name in self.codes.names_of(codes))
+        return dict(zip(names, (_APART[index] for index in _apart(codes.astype(np.uint32))), strict=True))
+
+    def methods(self) -> dict[str, str]:
+        scenario, initial = self.scenario, self.scenario.initial
+        kind = "two values" if scenario.gene_levels == 2 else "{gene_levels} levels"
+        edges = "periodic" if scenario.periodic else "fixed"
+        heredity = (
+            "mixes its parents' genes"
+            if scenario.inheritance == "crossover"
+            else "copies the parent whose turn came last"
+        )
+        start = (
+            "a given pattern"
+            if initial.file
+            else "{initial.count} random cells"
+            if initial.count is not None
+            else "a density of {initial.density}"
+        )
+        genes = "" if initial.active_genes is None else ", with {initial.active_genes} active genes in each cell"
+        return {
+            "population": f"The lattice is square, of size {{size}}, with {edges} boundaries and eight neighbours.",
+            "rule": f"Each living cell has nine genes of {kind}, one for each number of neighbours. "
+            "In a generation, each cell in random order may move to a nearby site that its genes prefer, "
+            "and then the rule {rule} applies.",
+            "heredity": f"A newborn {heredity}, and mutates with probability {{mutation}}.",
+            "start": f"A run starts from {start}{genes}.",
         }
 
     def _one_genome(self, view: View) -> Picture:

@@ -94,3 +94,11 @@ def read_graphml(path: Path) -> Network:
     except (nx.NetworkXError, ParseError, LookupError, ValueError) as error:
         raise Refusal(f"it is not GraphML that can be read: {str(error)[:200]}") from None
     return from_networkx(graph)
+
+
+def write_graphml(network: Network, path: Path) -> None:
+    import networkx as nx
+
+    (graph := nx.Graph()).add_nodes_from(network.names.tolist())
+    graph.add_edges_from(network.names[network.edges].tolist())
+    nx.write_graphml(graph, path)

@@ -1,7 +1,7 @@
 """The published studies' own figures and claims.
 
-A study's file names its `module` here. The module has `chart(runs) -> Chart` and `claims(runs) -> list[Claim]`, where
-`runs` is the study's `Ensemble`.
+A study's file names its `module` here. The module has `claims(runs) -> list[Claim]`, where `runs` is the study's
+`Ensemble`. If the file lists no panels, it also has `chart(runs) -> Chart`.
 """
 
 import importlib

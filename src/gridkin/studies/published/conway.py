@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gridkin.core.statistics import FRACTION, POSITIVE
 from gridkin.plots.chart import Chart, Mark, Plot, Series
 from gridkin.studies.claims import exactly, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.statistics import FRACTION, POSITIVE
 
 SETTLES, CELLS, ASH = 1103, 116, 0.0287
 

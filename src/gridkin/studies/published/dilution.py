@@ -1,22 +1,9 @@
 """Cooperation against the share of sites that are occupied."""
 
-from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
+from gridkin.core.statistics import DIFFERENCE, Estimate, mean_of
 from gridkin.studies.claims import between, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import SHARE
-from gridkin.studies.statistics import DIFFERENCE, Estimate, mean_of
-
-
-def chart(runs: Ensemble) -> Chart:
-    full = Mark(label="a full lattice, by gridkin", axis="y", value=runs.where({"occupancy": 1}).mean().value)
-    series = [runs.curve("occupancy", "gridkin")]
-    return Chart(
-        rows=[
-            [Plot(x_label="occupancy", y_label=f"{SHARE} among players", series=series, marks=[full])],
-            [Snapshot(title=f"occupancy {o}", link=runs.where({"occupancy": o}).link()) for o in (0.5, 0.8, 0.93, 1)],
-        ]
-    )
 
 
 def claims(runs: Ensemble) -> list[Claim]:

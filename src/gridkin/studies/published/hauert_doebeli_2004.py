@@ -1,6 +1,6 @@
 """The snowdrift game on a lattice, against a well-mixed population."""
 
-from gridkin.plots.chart import Chart, Plot, Series, Snapshot
+from gridkin.plots.chart import Chart, Plot, Series
 from gridkin.studies.claims import between, check, differing, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
@@ -19,10 +19,7 @@ def chart(runs: Ensemble) -> Chart:
     return Chart(
         rows=[
             [Plot(x_label="ratio of cost to net benefit, r", y_label=SHARE, series=series)],
-            [
-                Snapshot(title=f"{name}, r = 0.6", link=group.where({"r": 0.6}).link())
-                for name, group in runs.by("neighbours")
-            ],
+            [group.where({"r": 0.6}).snapshot(f"{name}, r = 0.6") for name, group in runs.by("neighbours")],
         ]
     )
 

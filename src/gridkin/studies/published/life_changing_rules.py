@@ -1,12 +1,12 @@
 """Whether green still wins when the rule changes."""
 
+from gridkin.core.statistics import FRACTION, Estimate, mean_of
 from gridkin.measures.summary_reading import Summary
 from gridkin.plots.chart import Chart, Mark, Panel, Plot, Snapshot
 from gridkin.studies.claims import between, our_finding
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import THRIVING, gene_bands, thriving
-from gridkin.studies.statistics import FRACTION, Estimate, mean_of
 
 BEGINS, ENDS, LAST = 500, 1500, 2500
 SWAPS = {"B3/S12": (3, 1), "B3/S345": (2, 4)}  # the gene that stops being a survival count, and one that starts

@@ -1,11 +1,11 @@
 """Rescue by mutation."""
 
+from gridkin.core.statistics import FRACTION, mean_of
 from gridkin.plots.chart import Chart, Plot, Snapshot
 from gridkin.studies.claims import between, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import gene_bands, measured
-from gridkin.studies.statistics import FRACTION, mean_of
 
 GENES = "initial.active_genes"
 RESCUED = 0.2

@@ -2,12 +2,11 @@
 
 import itertools
 
-from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
+from gridkin.core.statistics import FRACTION, POSITIVE, mean_of
 from gridkin.studies.claims import between, exactly, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.life import genome_shares, measured, recorded
-from gridkin.studies.statistics import FRACTION, POSITIVE, mean_of
+from gridkin.studies.published.shared.life import genome_shares, measured
 
 NAMED = ("001100011", "101100010")
 # Genes 2 and 3, with two of those that seldom fire or do little harm.
@@ -15,25 +14,6 @@ COALITION = [
     "".join("1" if gene in (2, 3, *pair) else "0" for gene in range(9))
     for pair in itertools.combinations((0, 1, 7, 8), 2)
 ]
-
-
-def chart(runs: Ensemble) -> Chart:
-    generations, shares = recorded(runs), genome_shares(runs, COALITION)
-    genomes = [
-        runs.band(f"{name} (in the text)" if name in NAMED else name, generations, shares[..., index], FRACTION)
-        for index, name in enumerate(COALITION)
-    ]
-    richness = runs.band("mean of the runs", generations, measured(runs, "richness"), POSITIVE)
-    two = Mark(label="published: two coexist", axis="y", value=2, published=True)
-    return Chart(
-        rows=[
-            [Snapshot(title=f"generation {g}", link=runs.link(g)) for g in (0, 50, 200, 600)],
-            [
-                Plot(x_label="generation", y_label="share of living cells", series=genomes, y_range=(0, 0.9)),
-                Plot(x_label="generation", y_label="number of genomes", series=[richness], marks=[two], log_y=True),
-            ],
-        ]
-    )
 
 
 def claims(runs: Ensemble) -> list[Claim]:

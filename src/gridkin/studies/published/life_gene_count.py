@@ -1,11 +1,11 @@
 """Survival against the number of active genes."""
 
+from gridkin.core.statistics import Estimate
 from gridkin.plots.chart import Chart, Mark, Plot, Series, Snapshot
 from gridkin.studies.claims import between, by_design, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import CHOSE_THE_RULE, thriving, with_thriving
-from gridkin.studies.statistics import Estimate
 
 GENES = "initial.active_genes"
 

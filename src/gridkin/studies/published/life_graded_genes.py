@@ -1,11 +1,11 @@
 """Whether green still wins when genes run from 0 to 9."""
 
-from gridkin.plots.chart import Chart, Plot, Snapshot
+from gridkin.core.statistics import Estimate, mean_of
+from gridkin.plots.chart import Chart, Plot
 from gridkin.studies.claims import between, our_finding
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import gene_bands, measured
-from gridkin.studies.statistics import Estimate, mean_of
 
 TOP_LEVEL = 9
 
@@ -14,7 +14,7 @@ def chart(runs: Ensemble) -> Chart:
     groups = list(runs.by("heredity"))
     return Chart(
         rows=[
-            [Snapshot(title=f"{name}, {g}", link=group.link(g)) for name, group in groups for g in (25, 1500)],
+            [group.snapshot(f"{name}, {g}", g, "distinct") for name, group in groups for g in (25, 1500)],
             [
                 Plot(
                     title=name.capitalize(),

@@ -1,11 +1,11 @@
 """Survival against the starting density."""
 
+from gridkin.core.statistics import POSITIVE, Estimate, mean_of
 from gridkin.plots.chart import Chart, Plot, Snapshot
 from gridkin.studies.claims import between, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import THRIVING, thriving, with_thriving
-from gridkin.studies.statistics import POSITIVE, Estimate, mean_of
 
 DENSITY = "initial.density"
 

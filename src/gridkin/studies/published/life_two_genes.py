@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 
+from gridkin.core.statistics import ANY_NUMBER, FRACTION, mean_of
 from gridkin.plots.chart import Chart, Plot, Snapshot
 from gridkin.studies.claims import between, by_design, differing, exactly, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.life import CHOSE_THE_RULE, GREEN, genome_shares, recorded
-from gridkin.studies.statistics import ANY_NUMBER, FRACTION, mean_of
 
 NAMED = {"001100000": GREEN, "000100010": "#56b4e9", "100100000": "#e69f00"}
 PAIRS = ["".join("1" if gene in pair else "0" for gene in range(9)) for pair in itertools.combinations(range(9), 2)]

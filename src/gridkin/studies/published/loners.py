@@ -1,10 +1,9 @@
 """The dilemma with a third strategy that stays out of it."""
 
-from gridkin.plots.chart import Chart, Plot, Snapshot
 from gridkin.studies.claims import between, check, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import INDEPENDENT, PLAYERS
+from gridkin.studies.published.shared.dilemma import INDEPENDENT
 
 B = "payoff.defector.cooperator"
 CHECKED = {
@@ -12,17 +11,6 @@ CHECKED = {
     2: {"defector": 0.248, "cooperator": 0.239, "loner": 0.513},
 }
 TOLERANCE = 0.025  # their stated error of 0.015, and four of our own standard errors
-
-
-def chart(runs: Ensemble) -> Chart:
-    three, two = runs.where({"sweep": "with loners"}), runs.where({"sweep": "without"})
-    series = [*three.strategy_curves(B), two.curve(B, "cooperator, with no loners", colour="#8c8c8c")]
-    return Chart(
-        rows=[
-            [Plot(x_label="temptation, b", y_label=PLAYERS, series=series)],
-            [Snapshot(title=f"b = {b}", link=three.where({B: b}).link()) for b in (1.02, 1.1, 1.5, 2)],
-        ]
-    )
 
 
 def claims(runs: Ensemble) -> list[Claim]:

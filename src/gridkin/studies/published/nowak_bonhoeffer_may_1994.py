@@ -2,39 +2,12 @@
 
 import numpy as np
 
-from gridkin.plots.chart import Chart, Panel, Snapshot
+from gridkin.core.statistics import Estimate, mean_of
 from gridkin.studies.claims import between, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import SHARE
-from gridkin.studies.statistics import Estimate, mean_of
 
 TIMINGS = {"synchronous": "All at once", "random_sequential": "One at a time"}
-SHOWN = ("best", "20", "1", "0")
-
-
-def chart(runs: Ensemble) -> Chart:
-    evenly = runs.with_columns(T=runs.table["payoff.T"].map(str))
-    maps: list[Panel] = [
-        evenly.where({"timing": timing}).heatmap(
-            "T", "m", title=title, x_label="temptation T", y_label="m", label=SHARE, value_range=(0, 1)
-        )
-        for timing, title in TIMINGS.items()
-    ]
-    lattices: list[list[Panel]] = [
-        [
-            Snapshot(
-                title=f"T = {t}",
-                side="" if column else f"{title.lower()}\nm = {m}",
-                link=group.link(),
-                colouring="nowak_may",
-            )
-            for column, (t, group) in enumerate(runs.where({"timing": timing, "m": m}).by("payoff.T"))
-        ]
-        for timing, title in TIMINGS.items()
-        for m in SHOWN
-    ]
-    return Chart(rows=[maps, *lattices], lettered=False)
 
 
 def claims(runs: Ensemble) -> list[Claim]:

@@ -1,28 +1,13 @@
 """Nowak and May's two regimes from a random start."""
 
+from gridkin.core.statistics import FRACTION, mean_of
 from gridkin.history.cube import Cube
-from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
 from gridkin.studies.claims import between, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, SHARE
-from gridkin.studies.statistics import FRACTION, mean_of
+from gridkin.studies.published.shared.dilemma import SHARE
 
 WEB = 0.7, 0.95
-
-
-def chart(runs: Ensemble) -> Chart:
-    marks = [Mark(label="published range of the web", axis="y", value=WEB[0], end=WEB[1], published=True), CHAOTIC_MARK]
-    series = [group.over_time(f"T = {t}") for t, group in runs.by("payoff.T")]
-    return Chart(
-        rows=[
-            [
-                Snapshot(title=f"T = {t}, generation 200", link=g.link(), colouring="nowak_may")
-                for t, g in runs.by("payoff.T")
-            ],
-            [Plot(x_label="generation", y_label=SHARE, series=series, marks=marks, y_range=(0, 1))],
-        ]
-    )
 
 
 def _changing(cube: Cube) -> float:

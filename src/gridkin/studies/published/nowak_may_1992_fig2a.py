@@ -1,21 +1,10 @@
 """The approach to 12 ln 2 - 8 from a random start."""
 
-from gridkin.plots.chart import Chart, Plot, Snapshot
+from gridkin.core.statistics import FRACTION, mean_of
 from gridkin.studies.claims import between, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, CHAOTIC_SHARE, SHARE
-from gridkin.studies.statistics import FRACTION, mean_of
-
-
-def chart(runs: Ensemble) -> Chart:
-    series = [runs.over_time(f"mean of {len(runs)} runs")]
-    return Chart(
-        rows=[
-            [Plot(x_label="generation", y_label=SHARE, series=series, marks=[CHAOTIC_MARK], y_range=(0, 0.65))],
-            [Snapshot(title=f"generation {g}", link=runs.link(g), colouring="nowak_may") for g in (3, 15, 30, 300)],
-        ]
-    )
+from gridkin.studies.published.shared.dilemma import CHAOTIC_SHARE, SHARE
 
 
 def claims(runs: Ensemble) -> list[Claim]:

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gridkin.core.statistics import FRACTION, Estimate
 from gridkin.plots.chart import Chart, Plot
 from gridkin.studies.claims import near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, CHAOTIC_SHARE, SHARE, cooperators
-from gridkin.studies.statistics import FRACTION, Estimate
 
 
 def _inside(runs: Ensemble) -> NDArray[np.float64]:

@@ -1,6 +1,6 @@
 """The kaleidoscope, against the number of cells of each colour in the printed panels."""
 
-from gridkin.plots.chart import Chart, Panel, Plot, Position, Series, Snapshot
+from gridkin.plots.chart import Chart, Panel, Snapshot, Table
 from gridkin.plots.painter import paint_snapshot
 from gridkin.studies.claims import exactly, published
 from gridkin.studies.ensemble import Ensemble
@@ -30,18 +30,16 @@ def _counts(runs: Ensemble, generation: int) -> tuple[int, ...]:
 
 
 def chart(runs: Ensemble) -> Chart:
-    x: list[Position] = [f"{colour}\n{generation}" for generation in PRINTED for colour in COLOURS]
-    links = [runs.link(generation) for generation in PRINTED for _ in COLOURS]
-    ours = Series(label="gridkin", x=x, y=[n for g in PRINTED for n in _counts(runs, g)], links=links, style="points")
-    printed = Series(
-        label="read from the printed panels",
-        x=x,
-        y=[n for row in PRINTED.values() for n in row],
-        style="points",
-        published=True,
-    )
+    rows = [
+        [
+            str(generation),
+            *(f"{ours:,} ({theirs:,})" for ours, theirs in zip(_counts(runs, generation), printed, strict=True)),
+        ]
+        for generation, printed in PRINTED.items()
+    ]
+    title = "Cells of each colour: ours, and in brackets those read from the printed panel"
     snapshots: list[Panel] = [_snapshot(runs, generation) for generation in PRINTED]
-    return Chart(rows=[snapshots, [Plot(x_label="colour and generation", y_label="cells", series=[ours, printed])]])
+    return Chart(rows=[snapshots, [Table(title=title, columns=["generation", *COLOURS], rows=rows)]])
 
 
 def claims(runs: Ensemble) -> list[Claim]:

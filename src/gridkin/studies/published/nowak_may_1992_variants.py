@@ -1,11 +1,11 @@
 """Nowak and May's other neighbourhood, and their game with no self-play."""
 
+from gridkin.core.statistics import Estimate
 from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
 from gridkin.studies.claims import differing, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import SHARE
-from gridkin.studies.statistics import Estimate
 
 PUBLISHED = {"eight neighbours, no self-play": 0.299, "four neighbours": 0.374, "four neighbours, no self-play": 0.374}
 AMBIGUOUS, OURS = "four neighbours, no self-play", 0.395

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 
 from gridkin.core.pictures import DISTINCT_COLOURS
+from gridkin.core.statistics import DIFFERENCE, mean_of
 from gridkin.plots.chart import Chart, Mark, Plot
 from gridkin.studies.claims import between, check, exactly, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import CHAOTIC_MARK, SHARE
-from gridkin.studies.statistics import DIFFERENCE, mean_of
 
 # A cooperator scores n of 1 to 9, and a defector m T with m up to 8.
 THRESHOLDS = sorted({Fraction(n, m) for n in range(1, 10) for m in range(1, 9) if m < n < 2 * m})

@@ -1,23 +1,12 @@
 """The public goods game on a square lattice."""
 
-from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
 from gridkin.studies.claims import between, check, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import INDEPENDENT, PLAYERS, SHARE
+from gridkin.studies.published.shared.dilemma import INDEPENDENT, SHARE, agrees
 
 # r: the independent value, and its stated error with four of our own standard errors.
 CHECKED = {3.7: (0, 0.01), 3.8: (0.298, 0.035), 4: (0.511, 0.015), 4.5: (0.75, 0.015), 5: (0.929, 0.015)}
-
-
-def chart(runs: Ensemble) -> Chart:
-    marks = [Mark(label="a well-mixed population's threshold", axis="x", value=5)]
-    return Chart(
-        rows=[
-            [Plot(x_label="synergy factor, r", y_label=PLAYERS, series=runs.strategy_curves("r"), marks=marks)],
-            [Snapshot(title=f"r = {r}", link=runs.where({"r": r}).link()) for r in (3.8, 4, 4.5, 5)],
-        ]
-    )
 
 
 def claims(runs: Ensemble) -> list[Claim]:
@@ -44,5 +33,15 @@ def claims(runs: Ensemble) -> list[Claim]:
                 note=INDEPENDENT,
             )
             for r, (value, tolerance) in CHECKED.items()
+        ),
+        check(
+            "In public goods, cooperators appear at r = 3.745.",
+            agrees(runs.where({"sweep": "cooperators appear"}), 3.742, 3.748),
+            note=INDEPENDENT,
+        ),
+        check(
+            "In public goods, defectors die out at r = 5.46.",
+            agrees(runs.where({"sweep": "defectors die out"}), 5.445, 5.475),
+            note=INDEPENDENT,
         ),
     ]

@@ -2,40 +2,13 @@
 
 import numpy as np
 
-from gridkin.plots.chart import Chart, Panel, Plot, Snapshot
+from gridkin.core.statistics import DIFFERENCE, Estimate, mean_of
 from gridkin.studies.claims import between, check, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import INDEPENDENT, PLAYERS
-from gridkin.studies.statistics import DIFFERENCE, FRACTION, Estimate, mean_of
+from gridkin.studies.published.shared.dilemma import INDEPENDENT
 
-TITLES = {"costly": "r = 4.4, fine 0.1, cost 0.1", "cheap": "r = 3.5, fine 0.12, cost 0.005"}
-EARLY, LATER = 10, 70  # generations; the account of the source gives no times
-
-
-def _over_time(runs: Ensemble, title: str) -> Panel:
-    generations = np.unique(np.geomspace(1, runs["generations"][0], 200).round().astype(np.int64))
-    series = [
-        runs.band(name, generations, runs.levels(name=f"{name}_fraction")[:, generations], FRACTION, colour=colour)
-        for name, colour in runs.strategies().items()
-    ]
-    return Plot(title=title, x_label="generation", y_label=PLAYERS, series=series, log_x=True)
-
-
-def chart(runs: Ensemble) -> Chart:
-    costly, cheap = (runs.where({"sweep": name}) for name in TITLES)
-    snapshots = [
-        (costly, "r = 4.4", EARLY),
-        (costly, "r = 4.4", LATER),
-        (costly, "r = 4.4", 10_000),
-        (cheap, "r = 3.5", 15_000),
-    ]
-    return Chart(
-        rows=[
-            [_over_time(runs.where({"sweep": name}), title) for name, title in TITLES.items()],
-            [Snapshot(title=f"{words}, at {at:,}", link=group.link(at)) for group, words, at in snapshots],
-        ]
-    )
+EARLY = 10  # generations; the account of the source gives no times
 
 
 def _lead(runs: Ensemble, strategy: str, generations: slice) -> Estimate:
@@ -45,7 +18,7 @@ def _lead(runs: Ensemble, strategy: str, generations: slice) -> Estimate:
 
 
 def claims(runs: Ensemble) -> list[Claim]:
-    costly, cheap = (runs.where({"sweep": name}) for name in TITLES)
+    costly, cheap = (runs.where({"sweep": name}) for name in ("costly", "cheap"))
     both = cheap.with_columns(both=np.minimum(cheap["moralist_fraction_mean"], cheap["immoralist_fraction_mean"]))
     tests = {
         "defectors lead at first": (

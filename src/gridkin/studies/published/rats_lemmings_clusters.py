@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from gridkin.core.statistics import POSITIVE
 from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
 from gridkin.studies.claims import exactly, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import cooperators
-from gridkin.studies.statistics import POSITIVE
 
 DOOMED = {
     "one": "One Lemming among Rats is",

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from gridkin.core.statistics import share_of
 from gridkin.plots.chart import Chart, Mark, Plot, Snapshot
 from gridkin.studies.claims import between, check, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
 from gridkin.studies.published.shared.dilemma import INDEPENDENT
-from gridkin.studies.statistics import share_of
 
 CRITICAL = 4.5e-4
 CHECKED_SIDE, CHECKED_RUNS = 40, 60

@@ -1,6 +1,5 @@
 """The dilemma on scale-free networks, with summed and with averaged scores."""
 
-from gridkin.plots.chart import Chart, Plot, Snapshot
 from gridkin.studies.claims import between, check, near, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
@@ -16,20 +15,6 @@ CHECKED = {
     ("mean", 1.5): (0.03, 0.02),
     ("mean", 1.8): (0.015, 0.012),
 }
-
-
-def chart(runs: Ensemble) -> Chart:
-    series = [group.curve("payoff.T", SCORES[score]) for score, group in runs.by("score")]
-    return Chart(
-        rows=[
-            [Plot(x_label="temptation, b", y_label=SHARE, series=series)],
-            [
-                Snapshot(title=f"{score}, b = {b}", link=runs.where({"score": score, "payoff.T": b}).link())
-                for score in SCORES
-                for b in (1.2, 1.8)
-            ],
-        ]
-    )
 
 
 def claims(runs: Ensemble) -> list[Claim]:

@@ -3,32 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridkin.plots.chart import Chart
+from gridkin.core.statistics import DIFFERENCE, FRACTION, mean_of
 from gridkin.studies.claims import between, our_finding, published
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.findings import Claim
-from gridkin.studies.published.shared.dilemma import SHARE
-from gridkin.studies.statistics import DIFFERENCE, FRACTION, mean_of
-
-TITLES = {"best": "Imitate the best", "replicator": "Replicator rule"}
-
-
-def chart(runs: Ensemble) -> Chart:
-    labels = {"x_label": "temptation T", "y_label": "sucker's payoff S", "label": SHARE, "value_range": (0, 1)}
-    return Chart(
-        rows=[
-            [
-                group.heatmap("payoff.T", "payoff.S", "level_mean", title=TITLES[name], **labels)
-                for name, group in runs.by("update")
-            ]
-        ]
-    )
 
 
 def claims(runs: Ensemble) -> list[Claim]:
     def by_replicate(games: str) -> dict[str, NDArray[np.float64]]:
         levels = runs.table.query(games).groupby(["update", "replicate"])["level_mean"].mean()
-        return {name: levels[name].to_numpy() for name in TITLES}
+        return {name: levels[name].to_numpy() for name in ("best", "replicator")}
 
     dilemmas = by_replicate("1 < `payoff.T` <= 1.25 and -0.25 <= `payoff.S` < 0")
     harmony = by_replicate("`payoff.T` < 1 and `payoff.S` > 0")

@@ -74,7 +74,7 @@ def _parse(arguments: list[str]) -> tuple[Any, Any]:
     return parsed
 
 
-def _execute(config: Config, options: list[str], verbose: bool, stack: ExitStack) -> tuple[bool, bool]:
+def _execute(config: Config, options: list[str], verbose: bool, bar: bool, stack: ExitStack) -> tuple[bool, bool]:
     """Returns whether Snakemake succeeded, and whether it was a dry run."""
     out, plans = Path(config.out), plan_all(config)
     parser, settings = _parse(
@@ -91,7 +91,9 @@ def _execute(config: Config, options: list[str], verbose: bool, stack: ExitStack
         settings.max_jobs_per_timespan = None  # a limit for clusters, which would delay the end by a second
     if not settings.dryrun:
         to_do = {name: plan.runs if forces_simulation(settings) else plan.to_simulate for name, plan in plans.items()}
-        stack.enter_context(showing_progress(out, to_do, sys.stderr, as_bar=sys.stderr.isatty() and not verbose))
+        stack.enter_context(
+            showing_progress(out, to_do, sys.stderr, as_bar=(bar or sys.stderr.isatty()) and not verbose)
+        )
     if config.force:
         stack.enter_context(_without_write_protection(outputs(out, plans)))
     if not verbose:  # Snakemake also writes a log of its own
@@ -99,7 +101,7 @@ def _execute(config: Config, options: list[str], verbose: bool, stack: ExitStack
     return args_to_api(settings, parser), settings.dryrun
 
 
-def launch(given: Config, *, cores: int, slurm: bool, verbose: bool, options: list[str]) -> int:
+def launch(given: Config, *, cores: int, slurm: bool, verbose: bool, bar: bool, options: list[str]) -> int:
     """Returns the exit status."""
     config, out = given.absolute(), Path(given.out)
     check_nobody_works_in(out)
@@ -110,7 +112,7 @@ def launch(given: Config, *, cores: int, slurm: bool, verbose: bool, options: li
 
     where = ["--profile", str(ROOT / "workflow/profiles/slurm"), "--local-cores"] if slurm else ["--cores"]
     with suppress(KeyboardInterrupt), handling(processes.stop), _noting_errors() as errors, ExitStack() as stack:
-        succeeded, dry_run = _execute(config, [*where, str(cores), *options], verbose, stack)
+        succeeded, dry_run = _execute(config, [*where, str(cores), *options], verbose, bar, stack)
     if number := processes.stop_signal():
         return 128 + number
 

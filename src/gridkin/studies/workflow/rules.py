@@ -92,6 +92,12 @@ class Studies:
     def _cost(self, wildcards: Any) -> Cost:
         return self.plans[wildcards.study].batches[wildcards.batch] if self.plans else Cost()
 
+    def threads(self, wildcards: Any, workflow: Any) -> int:
+        """A run takes one core. Trials and searches share those that their study's jobs would leave idle."""
+        if not self.plans or workflow.non_local_exec or not (plan := self.plans[wildcards.study]).has_questions:
+            return 1
+        return max(1, int(workflow.cores) // len(plan.batches))
+
     def memory_mb(self, wildcards: Any, attempt: int) -> int:
         return self._cost(wildcards).memory_mb * attempt
 
@@ -113,9 +119,11 @@ class Studies:
         except (Refusal, OSError) as error:
             raise WorkflowError(str(error)) from None
 
-    def simulate(self, wildcards: Any, output: Any, log: Any) -> None:
+    def simulate(self, wildcards: Any, output: Any, log: Any, threads: int) -> None:
         recompute = bool(os.environ.get(_RECOMPUTE))
-        self._run("batches:simulate", log, self.out / wildcards.study, wildcards.batch, Path(output[0]), recompute)
+        self._run(
+            "batches:simulate", log, self.out / wildcards.study, wildcards.batch, Path(output[0]), recompute, threads
+        )
 
     def tabulate(self, name: str, rows: Iterable[str], log: Any) -> None:
         self._run("tabulation:tabulate", log, self.out / name, list(map(Path, rows)))

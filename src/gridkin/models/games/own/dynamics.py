@@ -11,12 +11,14 @@ from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Frame, State
 from gridkin.core.keys import fold
 from gridkin.models.codes import Codes
+from gridkin.models.dynamics import Trials
 from gridkin.models.games.dynamics import GameDynamics, GamePart, codes_of
-from gridkin.models.games.engine import Game, GeneralStepper, scores_kernel, world_of
+from gridkin.models.games.engine import Game, GeneralStepper, generations_kernel, scores_kernel, world_of
 from gridkin.models.games.own.declarations import Declarations
 from gridkin.models.games.own.players import Code, code_of
 from gridkin.models.games.player import Player
 from gridkin.models.games.scores import Floats
+from gridkin.models.games.trials import general_trials, trials_of
 from gridkin.models.games.update_rules import NOBODY
 
 
@@ -29,7 +31,10 @@ class OwnStepper(GeneralStepper):
         """With `starting`, each site has one turn, in which the rule's `start` is called."""
         players, timing = (code.starters, "synchronous") if starting else (code.players, game.scenario.timing)
         self._shape, self._seed = frame.state.shape, game.scenario.seed
-        self._run, self.world = partial(code.run, players, timing), world_of(frame, game, timing, watched)
+        self._run, self.world = (
+            partial(code.run, generations_kernel(players, timing), players),
+            world_of(frame, game, timing, watched),
+        )
 
     def is_frozen(self) -> bool:
         """Nothing is known of what its code may do."""
@@ -103,3 +108,17 @@ class OwnDynamics(OwnPart, GameDynamics):
         unused = {fold(name): "the rule does not use it" for name in rule.parameters if name not in used}
         built_in = {} if "update" in rule.functions else super().unused_keys(start)
         return {key: reason for key, reason in built_in.items() if key != "empty"} | unused
+
+    def keys_when_rare(self) -> dict[str, Any]:
+        """An update of the user's own may change any site, and may count on the number of turns in a generation."""
+        return {} if "update" in self.rule.functions else super().keys_when_rare()
+
+    def check_trials(self) -> None:
+        super().check_trials()
+        if "start" in self.rule.functions:
+            raise Refusal("model: a fixation trial makes its own start, so the rule cannot have a function `start`")
+
+    def trials(self, mutant: int) -> Trials:
+        code = self.code
+        run = partial(code.run, general_trials(code.players, self.scenario.timing), code.players)
+        return trials_of(self.game, self._residents(mutant), run)

@@ -22,6 +22,10 @@ class OwnMeasures(OwnPart, GameMeasures):
         in_tables = {name: measure._replace(in_runs_table=True) for name, measure in means.items()}
         return (super().variables if self.knows_scores else {}) | in_tables
 
+    @property
+    def possible_variables(self) -> dict[str, Measure]:
+        return (super().variables if self.rule.has_scores else {}) | self.variables
+
     def measure(self, frame: Frame) -> dict[str, Any]:
         values, players = {"payoff": self.scores(frame)} if self.knows_scores else {}, self._players(frame.state)
         if frame.numbers is not None:

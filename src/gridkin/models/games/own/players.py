@@ -13,7 +13,7 @@ from gridkin.core.compiled import checked
 from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Counts
 from gridkin.core.records import result_type, view_of
-from gridkin.models.games.engine import generations_kernel, scores_kernel
+from gridkin.models.games.engine import scores_kernel
 from gridkin.models.games.keys import EMPTY
 from gridkin.models.games.own.declarations import Declarations
 from gridkin.models.games.own.errors import compiling_refusal, refusal_at, running_refusal
@@ -74,7 +74,10 @@ def _with_update(update: Callable[[Player], None]) -> dict[str, Any]:
     def may_change(me: Player) -> bool:
         return True
 
-    return {"_take_turn": take_turn, "_may_change": may_change}
+    def stops_when_uniform(me: Player) -> bool:
+        return False
+
+    return {"_take_turn": take_turn, "_may_change": may_change, "_stops_when_uniform": stops_when_uniform}
 
 
 def _with_constants(strategies: int, numbers: int, in_groups: int) -> dict[str, Any]:
@@ -145,15 +148,15 @@ class Code:
                     last_step() if kernel.overloads else self._check_compiles(world)
                 raise
 
-    def run(self, players: Any, timing: str, world: World, *arguments: Any) -> None:
-        """Like `generations_kernel`, with any error in the user's terms."""
+    def run(self, kernel: Any, players: Any, world: World, *arguments: Any) -> None:
+        """Call a kernel that gives these players their turns, with any error in the user's terms."""
 
         def last_turn() -> None:
             me, turn = players(world, int(world.turn["site"])), world.turn
             me._begin_turn(turn["update"], turn["drawn"], turn["dice"])
             me._take_turn()
 
-        self._call(generations_kernel(players, timing), last_turn, world, *arguments)
+        self._call(kernel, last_turn, world, *arguments)
         if np.isnan(world.numbers).any():  # a table's entries are set with no check
             _, name = self._rule.settings.entries[np.isnan(world.numbers).any(axis=0).argmax()]
             raise refusal_at(

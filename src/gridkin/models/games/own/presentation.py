@@ -83,6 +83,13 @@ class OwnPresentation(OwnPart, GamePresentation):
         ends = self.rule.settings.ranges.get("score") or (self._usual_scores if self.rule.plays_game else (0, 1))
         return self._on_scale(view.state, self.scores(Frame(view.state, view.numbers)), ends, _UNLIMITED)
 
+    def methods(self) -> dict[str, str]:
+        rule, usual = self.rule, super().methods()
+        parts, values = " and the ".join(rule.functions), "; ".join(f"{name} = {{{name}}}" for name in rule.parameters)
+        own = f"The {parts} are those of the file {{model}} (SHA-256 {rule.source.digest[:16]}…)"
+        replaced = dict.fromkeys(rule.functions.keys() & {"update"}, "")
+        return usual | replaced | {"own": f"{own}{f', with {values}' if values else ''}."}
+
     def _explainer(self, cell: Cell) -> Explainer:
         return _OwnExplainer(self, cell[0] * self.structure.shape[1] + cell[1])
 

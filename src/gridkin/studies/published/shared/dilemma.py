@@ -2,16 +2,14 @@
 
 import math
 
-import numpy as np
-
 from gridkin.core.geometry import Counts
-from gridkin.plots.chart import Mark, Series
+from gridkin.core.statistics import Estimate
+from gridkin.plots.chart import Mark
+from gridkin.studies.claims import Comparison, between
 from gridkin.studies.ensemble import Ensemble
-from gridkin.studies.statistics import ANY_NUMBER, Estimate, mean_of
 
-SHARE, PLAYERS = "fraction of cooperators", "fraction of players"
+SHARE = "fraction of cooperators"
 INDEPENDENT = "The value is from a separate program in C."
-BETA = 0.583  # directed percolation in two dimensions
 CHAOTIC_SHARE = 12 * math.log(2) - 8
 CHAOTIC_MARK = Mark(label="published: 12 ln 2 − 8", axis="y", value=CHAOTIC_SHARE, published=True)
 
@@ -22,16 +20,15 @@ def cooperators(runs: Ensemble) -> Counts:
         return cube.tallies(0, cube.last + 1)[:, 1]
 
 
-def threshold(runs: Ensemble, key: str, label: str, *, of_defectors: bool = False) -> tuple[Estimate, list[Series]]:
-    """Where the minority dies out, and the points and the line that lead there.
+def estimate_of(runs: Ensemble, column: str) -> Estimate:
+    """The first of these answers, with its own interval or bracket."""
+    return Estimate(*(float(runs[f"{column}{end}"][0]) for end in ("", "_low", "_high")))
 
-    Near a transition of the directed-percolation class, the minority's share to the power 1 / BETA is linear in the
-    distance from it. Each replicate gives its own line, and so its own estimate.
-    """
-    minority = 1 - runs["level_mean"] if of_defectors else runs["level_mean"]
-    straight = runs.with_columns(level_mean=minority ** (1 / BETA))
-    lines = [np.polyfit(one[key], one["level_mean"], 1) for _, one in straight.by("replicate")]
-    estimate = mean_of([-intercept / slope for slope, intercept in lines], ANY_NUMBER)
-    ends = [estimate.value, float(max(runs[key], key=lambda x: abs(x - estimate.value)))]
-    fit = Series(label="", x=list(ends), y=[0, np.polyval(np.mean(lines, axis=0), ends[1])], colour="#8c8c8c")
-    return estimate, [fit, straight.curve(key, label, style="points")]
+
+def agrees(runs: Ensemble, low: float, high: float) -> Comparison:
+    """Whether a bracket is as narrow as was asked, and meets a range. If it misses that by its own width, it fails."""
+    question = runs.point_of(runs["run_id"][0]).question
+    assert question is not None
+    assert question.threshold is not None
+    width = float(question.threshold.width)
+    return between(estimate_of(runs, "threshold"), round(low - width, 9), round(high + width, 9))

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from gridkin.core.geometry import Counts
 from gridkin.core.pictures import DISTINCT_COLOURS
+from gridkin.core.statistics import Estimate, Limits
 from gridkin.plots.chart import Series
 from gridkin.studies.ensemble import Ensemble
-from gridkin.studies.statistics import Estimate, Limits
 
 # A living population holds about 0.4 of the lattice, and Conway's ash about 0.03.
 THRIVING = 0.1

@@ -50,8 +50,3 @@ def share_of(successes: ArrayLike) -> Estimate:
     """The share of replicates that are true."""
     hits, count = int(np.count_nonzero(successes)), int(np.size(successes))
     return Estimate(hits / count if count else math.nan, *map(float, interval_of_share(hits, count)))
-
-
-def limits_of_level(values: Any) -> Limits:
-    """A model's headline measure is a fraction, unless a user's own model shows that its is not."""
-    return ANY_NUMBER if np.any(values < 0) or np.any(values > 1) else FRACTION

@@ -1,10 +1,5 @@
-"""The functions that `import gridkin` offers. Bad input raises `gridkin.Refusal`, a `ValueError`.
+"""Making, measuring and checking cubes."""
 
-An `output` replaces a write-protected file, or a netCDF file of another kind, only with `force=True`.
-"""
-
-import os
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,41 +9,22 @@ import pandas as pd
 import xarray as xr
 
 from gridkin import operations
-from gridkin.core.errors import Refusal, quoted
+from gridkin.api.arguments import PathLike, ScenarioLike, Stored, dataset_of, origin_of, output_of, scenario_of
+from gridkin.core.errors import Refusal
+from gridkin.core.progress import progress_bar
 from gridkin.core.signals import keeping_ctrl_c
 from gridkin.core.threads import cores
 from gridkin.history.cube import Cube
-from gridkin.history.netcdf import open_dataset
-from gridkin.history.outputs import Output
 from gridkin.history.timeline import Timeline
-from gridkin.history.verification import Verification, verify_cube
+from gridkin.history.verification import Verification
 from gridkin.measures.summarizing import Options
 from gridkin.measures.summary_reading import Summary
-from gridkin.plots.movies import export_movie, opened_beside
-from gridkin.plots.stills import export_generation
 from gridkin.scenario.rule_files import read_rule
 from gridkin.scenario.rule_objects import Rule
 
-PathLike = str | os.PathLike[str]
-Stored = PathLike | xr.Dataset
-
-
-def _origin(stored: Stored) -> Path | xr.Dataset:
-    if not isinstance(stored, xr.Dataset | str | os.PathLike):
-        raise Refusal(f"expected a path or a whole xarray Dataset, not a {type(stored).__name__}")
-    return stored if isinstance(stored, xr.Dataset) else Path(stored)
-
-
-def _output(path: PathLike | None, force: bool) -> Output:
-    return Output(None if path is None else Path(path), force)
-
-
-def _dataset(result: operations.Result) -> xr.Dataset:
-    return open_dataset(result) if isinstance(result, Path) else result.dataset()
-
 
 def simulate(
-    scenario: PathLike | Mapping[str, Any],
+    scenario: ScenarioLike,
     *,
     changes: Mapping[str, Any] | None = None,
     run_id: str | None = None,
@@ -63,10 +39,10 @@ def simulate(
 
     With `run_id`, `scenario` is a study's results folder, and the run is the one with that id in its runs.csv.
     """
-    if not isinstance(scenario, Mapping | str | os.PathLike):
-        raise Refusal(f"scenario: expected a dictionary or the path of a YAML file, not {quoted(scenario)}")
-    keys = scenario if isinstance(scenario, Mapping) else Path(scenario)
-    return _dataset(operations.run(keys, changes or {}, run_id, _output(output, force), threads))
+    with progress_bar("generations") as progress:
+        return dataset_of(
+            operations.run(scenario_of(scenario), changes or {}, run_id, output_of(output, force), threads, progress)
+        )
 
 
 def summarize(
@@ -83,22 +59,27 @@ def summarize(
     Clusters join cells as the model's neighbourhood does, unless `connectivity` is 4 or 8. With `every`, it measures
     the multiples of that and the last generation, recomputing those that were not recorded.
     """
-    with keeping_ctrl_c() as check:
+    with keeping_ctrl_c() as check, progress_bar("generations") as show:
+
+        def progress(done: int, total: int) -> None:
+            check(done, total)
+            show(done, total)
+
         result = operations.summarize(
-            _origin(cube), Options(connectivity, every), _output(output, force), threads, check
+            origin_of(cube), Options(connectivity, every), output_of(output, force), threads, progress
         )
-    return _dataset(result)
+    return dataset_of(result)
 
 
 def cluster_sizes(summary: Stored, *, generation: int | None = None) -> pd.DataFrame:
     """The exact cluster-size distributions in a summary: `generation, kind, size, count`."""
-    with Summary(_origin(summary)) as opened:
+    with Summary(origin_of(summary)) as opened:
         return pd.concat(map(pd.DataFrame, opened.cluster_sizes(generation)), ignore_index=True)
 
 
 def commonest_genomes(summary: Stored, genomes: int | Sequence[str] = 10) -> xr.DataArray:
     """Shares of the living cells, by generation and genome: of those that grew largest, or of those that are listed."""
-    with Summary(_origin(summary)) as opened:
+    with Summary(origin_of(summary)) as opened:
         if isinstance(genomes, int | np.integer):
             if genomes < 1:
                 raise Refusal(f"genomes: should be 1 or more, not {genomes}")
@@ -117,59 +98,13 @@ def commonest_genomes(summary: Stored, genomes: int | Sequence[str] = 10) -> xr.
 
 def frame(cube: Stored, generation: int) -> xr.DataArray:
     """The lattice in any generation of a cube. One that was not recorded is recomputed."""
-    with Cube(_origin(cube)) as opened:
-        state = Timeline(opened, budget=0, threads=cores()).state(generation)
+    with Cube(origin_of(cube)) as opened, progress_bar("generations") as progress:
+        state = Timeline(opened, budget=0, threads=cores()).state(generation, progress)
         network = opened.model.network
     if network:
         return xr.DataArray(state[0].copy(), {"node": network.names, "generation": generation}, "node", name="state")
     coordinates = {"y": np.arange(state.shape[0]), "x": np.arange(state.shape[1]), "generation": generation}
     return xr.DataArray(state.copy(), coordinates, ("y", "x"), name="state")
-
-
-def export(
-    cube: Stored,
-    output: PathLike,
-    *,
-    generation: int | None = None,
-    colouring: str | None = None,
-    pick: str | None = None,
-    scale: int | None = None,
-    force: bool = False,
-) -> None:
-    """Write one generation, by default the last, as `.rle`, `.cells`, `.csv`, `.npy` or `.png`; or the rule as `.py`.
-
-    It warns of whatever the format cannot hold. `colouring`, `pick` (a genome) and `scale` (pixels a cell) are for PNG.
-    """
-    with Cube(_origin(cube)) as opened:
-        options: dict[str, Any] = {"colouring": colouring, "pick": pick, "scale": scale, "force": force}
-        for loss in export_generation(opened, Path(output), generation=generation, threads=cores(), **options):
-            warnings.warn(loss, stacklevel=2)
-
-
-def replay(
-    cube: Stored,
-    output: PathLike,
-    *,
-    beside: Stored | None = None,
-    start: int = 0,
-    stop: int | None = None,
-    stride: int | None = None,
-    speed: float = 10,
-    colouring: str | None = None,
-    pick: str | None = None,
-    scale: int | None = None,
-    force: bool = False,
-) -> None:
-    """Write generations `start` to `stop` as a `.gif`, an `.mp4` or one `.html` page, at `speed` frames a second.
-
-    Without a `stride`, it shows the recorded generations. `beside` is a second cube to show on the right, or "control"
-    for the model's control run, such as Conway's Life from the same cells.
-    """
-    options: dict[str, Any] = {"start": start, "stop": stop, "stride": stride, "speed": speed, "force": force}
-    options |= {"colouring": colouring, "pick": pick, "scale": scale, "threads": cores()}
-    second = beside if beside is None or isinstance(beside, str) else _origin(beside)
-    with Cube(_origin(cube)) as opened, opened_beside(second) as other:
-        export_movie(opened, Path(output), beside=other, **options)
 
 
 def trust(rule: PathLike | Rule) -> None:
@@ -178,9 +113,12 @@ def trust(rule: PathLike | Rule) -> None:
 
 
 def verify(cube: Stored, *, threads: int | None = None) -> Verification:
-    """Recompute a cube. The result is true if it agrees; if not, its `generation` and `cell` say where."""
-    with Cube(_origin(cube)) as opened:
-        return verify_cube(opened, threads=cores(threads))
+    """Recompute a cube, or a study's folder. The result is true if all agrees.
+
+    If not, it says what differs, and for a cube its `generation` and `cell` say where.
+    """
+    with progress_bar("checked") as progress:
+        return operations.verify(origin_of(cube), threads, progress)
 
 
 def extend(
@@ -197,4 +135,7 @@ def extend(
 
     It goes on from its last generation, or from `fork_at`, with the dotted keys in `changes` set from there on.
     """
-    return _dataset(operations.extend(_origin(cube), to, fork_at, changes or {}, _output(output, force), threads))
+    with progress_bar("generations") as progress:
+        return dataset_of(
+            operations.extend(origin_of(cube), to, fork_at, changes or {}, output_of(output, force), threads, progress)
+        )
