@@ -6,6 +6,7 @@ caption: >
 theme: Fixation and thresholds
 source: {citation: 'Lieberman, Hauert and Nowak, Nature 433, 312 (2005)', grade: second-hand}
 module: amplifiers
+scale: 'Reduced number: 20,000 trials at each point.'
 scenario:
   model: game
   strategies: [mutant, resident]

@@ -18,8 +18,8 @@ figure:
     - - kind: cluster_sizes
         where: {payoff.T: 1.79}
         title: Cooperators, T = 1.79
-        y_range: &range [1e-12, 0.1]
-        notes: &spanning [{x: 20000, y: 1e-5, text: one cluster spans each lattice}]
+        y_range: &range [1.0e-12, 0.1]
+        notes: &spanning [{x: 20000, y: 1.0e-5, text: one cluster spans each lattice}]
       - {kind: cluster_sizes, where: {payoff.T: 1.81}, title: 'Cooperators, T = 1.81', y_range: *range}
     - - {kind: cluster_sizes, of: defector, where: {payoff.T: 1.79}, title: 'Defectors, T = 1.79', y_range: *range}
       - {kind: cluster_sizes, of: defector, where: {payoff.T: 1.81}, title: 'Defectors, T = 1.81', y_range: *range, notes: *spanning}

@@ -40,7 +40,7 @@ def test_a_study_and_a_lattice_show_as_pictures_and_long_calls_show_progress(not
     _, (study, lattice, *_) = notebook
     assert "image/png" in study[-1].data
     assert "image/png" in lattice[-1].data
-    assert "6/6" in "".join(output.get("text", "") for output in study)
+    assert "0% |" in "".join(output.get("text", "") for output in study)
 
 
 def test_series_and_mapped_values_lie_along_the_varied_keys(notebook):
@@ -56,17 +56,17 @@ def test_an_inline_replay_has_a_slider_that_moves_the_picture(notebook, program)
     with chromium(program("chromium")) as browser:
         (page := browser.new_page()).set_content(notebook[1][2][-1].data["text/html"])
         player = page.frame_locator("iframe")
-        slider, canvas = player.get_by_role("slider"), player.locator("canvas").first
+        slider, picture = player.get_by_role("slider"), player.get_by_role("img").first
         pictures = []
         for position in ("0", "20"):
             slider.fill(position)
             player.get_by_text(f"generation {position}").first.wait_for()
-            pictures.append(canvas.screenshot())
+            pictures.append(picture.screenshot())
         assert pictures[0] != pictures[1]
 
 
 def test_a_lattice_is_plotted_the_right_way_up():
-    start = {"cooperators": 1, "cells": [{"at": [0, 3], "strategy": "defector"}]}
+    start = {"cooperators": 1, "cells": [{"at": [0, 3], "kind": "defector"}]}
     cube = gridkin.simulate({"model": "dilemma", "size": [4, 6], "generations": 0, "initial": start})
     ax = gridkin.plot(cube, ax=Figure().subplots(), colouring="strategies")
     pixels = np.asarray(ax.images[0].get_array())

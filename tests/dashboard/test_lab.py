@@ -12,6 +12,7 @@ from gridkin.core.errors import Refusal
 from gridkin.dashboard.lab import Change, Lab, Stroke
 from gridkin.dashboard.lab_board import Board
 from gridkin.dashboard.lab_form import fields_of, form_of
+from gridkin.dashboard.lab_models import model_named
 from gridkin.dashboard.scene import Query
 from gridkin.history.cube import Cube
 from gridkin.history.simulation import Simulation
@@ -22,7 +23,7 @@ from tests.scenarios import UPDATES
 
 
 def lab_of(model, experiment=None):
-    return Lab(Board.of_experiment(model, experiment))
+    return Lab(Board.of_experiment(model_named(model), experiment))
 
 
 def now(lab):
@@ -89,8 +90,8 @@ def test_every_field_reads_back_what_it_shows(model, experiment):
 
 @pytest.mark.parametrize("model", definitions())
 def test_every_key_of_a_model_has_a_field(model):
-    fields = {key.partition(".")[0] for key in fields_of(Board.of_experiment(model).model)} | {"initial"}
-    unused = {key for key in Board.of_experiment(model).model.presentation.lab_layout().hidden_keys if "." not in key}
+    fields = {key.partition(".")[0] for key in fields_of(lab_of(model).board.model)} | {"initial"}
+    unused = {key for key in lab_of(model).board.model.presentation.lab_layout().hidden_keys if "." not in key}
     assert set(definitions()[model].keys.model_fields) - fields - unused == {"model", "generations", "record_every"}
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import gridkin
 
+TORUS = {"model": "game", "payoff": [[1, 0], [1, 0]], "size": 10}
 TWO_HUBS = nx.Graph([(0, 1), *((hub, 2 + 4 * hub + leaf) for hub in (0, 1) for leaf in range(4))])
 
 
@@ -33,13 +34,13 @@ def test_trials_on_an_uneven_graph_turn_at_its_ratio(score):
 
 
 def test_a_lattice_a_file_and_the_command(cli, tmp_path):
-    assert gridkin.critical_ratio({"model": "game", "size": 10}) == pytest.approx(98 / 23)
+    assert gridkin.critical_ratio(TORUS) == pytest.approx(98 / 23)
     nx.write_edgelist(nx.petersen_graph(), path := tmp_path / "petersen.edges", data=False)
     assert cli("critical-ratio", path).stdout == "6\n"
 
 
 @pytest.mark.parametrize(
-    ("graph", "cause"), [(nx.Graph([(0, 1), (2, 3)]), "2 parts"), ({"model": "game", "size": 1000}, "limit")]
+    ("graph", "cause"), [(nx.Graph([(0, 1), (2, 3)]), "2 parts"), (TORUS | {"size": 1000}, "limit")]
 )
 def test_refusals(graph, cause):
     with pytest.raises(gridkin.Refusal, match=cause):

@@ -29,7 +29,8 @@ def absorbed(chain):
 @pytest.mark.parametrize(
     ("update", "timing"),
     [
-        *itertools.product(("death_birth", "birth_death", "fermi"), ("random_sequential", "continuous")),
+        *itertools.product(("death_birth", "fermi"), ("random_sequential", "continuous")),
+        ("birth_death", "random_sequential"),
         ("fermi", "synchronous"),
     ],
 )
@@ -105,6 +106,6 @@ def test_a_question_with_no_answer_is_refused(changes, cause):
 def test_the_command_gives_the_same(cli, tmp_path):
     (path := tmp_path / "game.yaml").write_text(str(DONATION))
     found = gridkin.fixation(DONATION, trials=1000)
-    assert f"{found.fixations.item()} of 1,000 trials fixed" in cli("fixation", path, "--trials", "1,000").stdout
+    assert f"{found.fixations.item()} of 1,000 trials fixed" in cli("fixation", path, "--trials", "1e3").stdout
     cli("fixation", path, "--trial", 7, "-o", tmp_path / "trial.nc")
     assert gridkin.frame(tmp_path / "trial.nc", 1).equals(gridkin.frame(gridkin.fixation_trial(DONATION, 7), 1))

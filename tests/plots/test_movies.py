@@ -213,4 +213,4 @@ def test_the_command_writes_a_movie_or_opens_the_dashboard(every, tmp_path, monk
     assert replay("-o", tmp_path / "x.gif", "--from", 2, "--to", 8, "--stride", 3).stdout.endswith("x.gif: 3 frames\n")
     assert isinstance(replay("--stride", 3).exception, Refusal)
     assert replay().exit_code == 0
-    assert opened == [{"folder": every.path.parent, "run": every.path}]
+    assert opened == [{"folder": every.path.parent, "run": every.path, "rules": []}]

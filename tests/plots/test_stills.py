@@ -63,7 +63,7 @@ def test_a_png_has_a_square_of_one_colour_for_each_cell_in_every_colouring(run, 
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [
-        ("x.txt", {}, r"must end in \.rle, \.cells, \.csv, \.npy or \.png"),
+        ("x.txt", {}, r"must end in \.rle, \.cells, \.csv, \.npy, \.png or \.py"),
         ("x.gif", {}, "`replay` writes"),
         ("x.rle", {"generation": 11}, "from 0 to 10"),
         ("x.rle", {"generation": -1}, "from 0 to 10"),

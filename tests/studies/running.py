@@ -2,8 +2,9 @@
 
 from gridkin.studies.analysis import ensemble_of
 from gridkin.studies.batches import read_rows, simulate
+from gridkin.studies.folders import PLAN
 from gridkin.studies.plan import plan_study, write_plan
-from gridkin.studies.study import Request
+from gridkin.studies.study import Request, load_study
 from gridkin.studies.tabulation import table_of_runs
 
 
@@ -16,6 +17,10 @@ def simulate_all(path, folder, *, recompute=False, **options):
     return plan, rows
 
 
+def ensemble_from(folder, rows):
+    return ensemble_of(load_study(folder / PLAN), folder, *table_of_runs(read_rows(rows)))
+
+
 def runs_of_study(path, folder, **options):
-    plan, rows = simulate_all(path, folder, **options)
-    return ensemble_of(plan.study, folder, *table_of_runs(read_rows(rows)))
+    _, rows = simulate_all(path, folder, **options)
+    return ensemble_from(folder, rows)

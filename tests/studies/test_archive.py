@@ -90,8 +90,7 @@ def test_a_senders_code_runs_only_when_it_is_trusted(tmp_path, cli):
     folder = gridkin.run_study(path, out=tmp_path / "results").folder
     mark.unlink()
     referee = {"env": os.environ | {"XDG_DATA_HOME": str(tmp_path / "referee")}}
-    assert "gridkin trust" in cli("verify", folder, status=2, **referee).stderr
+    assert "--rule" in cli("verify", folder, status=2, **referee).stderr
     assert not mark.exists()
-    cli("trust", *folder.glob("starts/**/*.py"), **referee)
-    cli("verify", folder, **referee)
+    cli("verify", folder, "--rule", *folder.glob("starts/**/*.py"), **referee)
     assert mark.exists()

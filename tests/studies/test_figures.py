@@ -53,19 +53,21 @@ def test_each_kind_of_panel_shows_the_runs_and_simulates_nothing(make):
     runs, chart = make(f"""{SWEEP}figure:
       labels: {{payoff.T: $b$}}
       panels:
-        - [{{kind: phase_diagram, measure: survivors}}, {{kind: curves, x: noise, measure: mean_payoff, at: end}}]
+        - [{{kind: phase_diagram, measure: survivors}}, {{kind: curves, x: noise, measure: mean_payoff_all, at: end}}]
         - {{kind: time_course, where: {{payoff.T: 1.2, noise: 1}}}}
         - {{kind: snapshots, where: {{payoff.T: 1.2, noise: 1}}, generations: [0, 7]}}
         - {{kind: cluster_sizes, where: {{payoff.T: 1.2, noise: 1}}, generations: 0}}
     """)
     phases, curves, course, first, later, sizes = panels_of(chart)
     assert phases.x_label == "$b$"
-    assert phases.log_y
+    assert phases.y == ["0.01", "0.1", "1"]
     assert {"defector"} < set(phases.phases)
     assert curves.log_x
     cubes = [runs.folder / name for name in runs.where({"payoff.T": 1.2, "noise": 1})["cube"]]
     summaries = [gridkin.summarize(cube, every=1) for cube in cubes]
-    assert curves.series[1].y[2] == pytest.approx(np.mean([summary.mean_payoff[-1] for summary in summaries]))
+    assert curves.series[1].y[2] == pytest.approx(
+        np.mean([summary.mean_payoff.sel(player="all")[-1] for summary in summaries])
+    )
     assert course.series[0].y == pytest.approx(np.mean([one.cooperator_fraction for one in summaries], axis=0))
     assert (first.link.generation, later.link.generation) == (0, 7)
     assert sizes.log_x
@@ -102,6 +104,8 @@ def test_the_figure_has_its_width_and_no_label_overruns(make, width, font_size):
         ("{panels: {kind: snapshots, generations: 21}}", "21"),
         ("{panels: {kind: snapshots, log_x: true}}", "does not take"),
         ("{panels: genomes}", "genomes"),
+        ("{panels: evidence}", "threshold"),
+        ("{panels: {kind: cluster_sizes, of: rats}}", "cooperator"),
         ("{style: gplot}", "ggplot"),
         ("{width: 86}", "give a unit"),
         (r"{title: '$\frac{1}$'}", "frac"),

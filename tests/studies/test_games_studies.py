@@ -5,10 +5,9 @@ import pytest
 import xarray as xr
 
 import gridkin
-from gridkin.studies.analysis import Analysis, ensemble_of
-from gridkin.studies.batches import read_rows
-from gridkin.studies.tabulation import table_of_runs, tabulate
-from tests.studies.running import simulate_all
+from gridkin.studies.analysis import Analysis
+from gridkin.studies.tabulation import tabulate
+from tests.studies.running import ensemble_from, simulate_all
 
 NAMES = ["rock", "paper", "scissors"]
 SCENARIO = "scenario: {model: game, strategies: [rock, paper, scissors], payoff: [[0, -1, 1], [1, 0, -1], [-1, 1, 0]], "
@@ -19,7 +18,7 @@ def run(text, folder):
     (path := folder / "study.yaml").write_text(text)
     plan, rows = simulate_all(path, out := folder / "out")
     tabulate(out, rows)
-    chart, _ = Analysis(plan.study, ensemble_of(plan.study, out, *table_of_runs(read_rows(rows)))).chart()
+    chart, _ = Analysis(plan.study, ensemble_from(out, rows)).chart()
     return pd.read_csv(out / "runs.csv"), [panel for row in chart.rows for panel in row]
 
 

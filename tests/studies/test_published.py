@@ -39,8 +39,8 @@ def test_published_studies_are_reproduced_and_a_wrong_rule_fails_the_workflow(tm
     }
     assert claims["published"].isna().tolist() == (claims["source"] == "ours").tolist()
     assert pd.read_csv(tmp_path / "rats-lemmings-barrier/table.csv")["published"].sum() == 0
-    kaleidoscope = pd.read_csv(tmp_path / "nowak-may-1992-fig3/table.csv").query("series == 'gridkin'")
-    assert kaleidoscope["y"].values.reshape(4, 4).tolist() == [
+    kaleidoscope = pd.read_csv(tmp_path / "nowak-may-1992-fig3/table.csv").dropna(subset="y")
+    assert kaleidoscope["y"].values.reshape(4, 4)[:, [0, 1, 3, 2]].tolist() == [
         [7084, 1433, 1004, 280],
         [2456, 4637, 1244, 1464],
         [2464, 4901, 1372, 1064],

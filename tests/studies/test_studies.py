@@ -32,15 +32,16 @@ def labels(tmp_path, vary, base=BASE):
 
 
 def test_the_catalogue_is_whole():
-    assert len(catalogue()) == 28
+    assert len(catalogue()) == 32
 
 
 @pytest.mark.parametrize("name", catalogue())
 def test_a_bundled_study_fits_the_schema_and_plans_at_both_sizes(name, tmp_path):
     path, schema = catalogue()[name], json.loads((ROOT / "workflow/schemas/study.schema.json").read_text())
     jsonschema.validate(keys := yaml.safe_load(path.read_text(encoding="utf-8")), schema)
+    model = "game" if (named := keys["scenario"]["model"]).endswith(".py") else named  # a rule may have any key
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(keys | {"scenario": keys["scenario"] | {"sise": 3}}, schema)
+        jsonschema.validate(keys | {"scenario": keys["scenario"] | {"model": model, "sise": 3}}, schema)
     study = load_study(path)
     assert all((study.title, study.caption, study.source, study.module))
     assert bool(study.scale) == bool(study.full)

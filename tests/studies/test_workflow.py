@@ -109,7 +109,7 @@ def test_only_what_a_change_affects_is_run_again(built, cli):
         )
 
     everything = {"findings.json", "table.csv", "figure.png", "figure.pdf", "figure.svg", "claims.csv", "report.html"}
-    everything |= {"study.yaml", "runs.csv", "runs.nc", "means.csv"}
+    everything |= {"study.yaml", "runs.csv", "runs.nc", "means.csv", "methods.txt", "references.bib", "versions.txt"}
     assert rerun(TINY) == (set(), 0)
     batches = modified(results / "my study/logs", "simulate-*")
     assert rerun(TINY + "caption: New") == (everything, 0)
@@ -192,7 +192,7 @@ full: {replicates: 30}
 """)
     (project / "second.yaml").write_text("# My comment\nscenario: {model: dilemma, generations: 5}")
     cli("reproduce", "first.yaml", "--full", "--seed", 7, cwd=project)
-    assert Findings.of(project / "results/first").chart.rows[0][0].series[0].label == "mean of the first 20 of 30 runs"
+    assert Findings.of(project / "results/first").chart.rows[0][0].series[0].label == "the first 20 of 30 runs"
     project = project.rename(tmp_path / "renamed")
     for path in (tmp_path / "start.npy", project / "first.yaml"):
         path.unlink()
@@ -312,7 +312,7 @@ sweeps:
     assert [(row[0].kind, row[0].x_label) for row in rows] == [
         ("plot", "generation"),
         ("plot", "model"),
-        ("heatmap", "payoff.S"),
+        ("heatmap", "sucker's payoff, S"),
     ]
     with xr.open_datatree(tmp_path / "results/shapes/runs.nc") as tree:
         expected = tree["map"]["cooperator_fraction_mean"].squeeze().values

@@ -42,9 +42,7 @@ class StudyResults:
 
     def _table(self, name: str) -> pd.DataFrame:
         texts = dict.fromkeys(("run_id", "cube", "summary"), str)
-        return pd.read_csv(
-            self.folder / name, keep_default_na=False, na_values=[""], dtype=texts, float_precision="round_trip"
-        )
+        return pd.read_csv(self.folder / name, keep_default_na=False, na_values=[""], dtype=texts)
 
     @property
     def means(self) -> pd.DataFrame:
@@ -109,13 +107,8 @@ class StudyResults:
         parts = []
         for _, cube in self._cubes():
             value = function(cube)
-            value = (
-                value
-                if isinstance(value, xr.Dataset | xr.DataArray)
-                else xr.Dataset(value)
-                if isinstance(value, Mapping)
-                else xr.DataArray(value)
-            )
+            if not isinstance(value, xr.Dataset | xr.DataArray):
+                value = xr.Dataset(value) if isinstance(value, Mapping) else xr.DataArray(value)
             parts.append(value.load())
         result: xr.DataArray | xr.Dataset = self._by_run(parts)
         return result
@@ -125,10 +118,10 @@ class StudyResults:
 
         The other measures of a summary, which need a lattice, lie along `recorded`.
         """
-        if every < 1 or "generations" not in self.runs or self.runs["generations"].isna().any():
-            raise Refusal(
-                "every: should be 1 or more" if every < 1 else "trials and searches keep no runs; choose another sweep"
-            )
+        if every < 1:
+            raise Refusal("every: should be 1 or more")
+        if "generations" not in self.runs or self.runs["generations"].isna().any():
+            raise Refusal("trials and searches keep no runs; choose another sweep")
         parts = []
         for number, dataset in self._cubes():
             with Cube(dataset) as cube:

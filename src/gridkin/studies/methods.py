@@ -36,7 +36,7 @@ def _in_words(value: Any) -> str:
                 for key, item in value.items()
                 if item != []
             ]
-            return f"({', '.join(parts)})" if parts else "equal shares of the strategies, at random"
+            return f"({', '.join(parts)})" if parts else "random, with equal shares of the strategies"
         case [int(rows), int(columns)]:
             return f"{rows} × {columns}"
         case list():

@@ -64,11 +64,6 @@ def _means(table: pd.DataFrame, varied: list[str]) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index(drop=not varied)
 
 
-def _for_netcdf(name: str) -> str:
-    """There a slash would separate groups."""
-    return name.replace("/", "_over_")
-
-
 def _array(rows: Rows) -> xr.Dataset:
     """The runs of one sweep."""
     table, varied = table_of_runs(rows)
@@ -81,7 +76,7 @@ def _array(rows: Rows) -> xr.Dataset:
     for name in table.select_dtypes(["object", "string"]):
         table[name] = table[name].fillna("").map(str).astype(object)
     array: xr.Dataset = table.set_index([*dimensions, "replicate"]).to_xarray()
-    return array.rename({name: _for_netcdf(name) for name in dimensions})
+    return array.rename({name: name.replace("/", "_over_") for name in dimensions})  # a slash separates groups
 
 
 def write_tables(rows: Rows, folder: Path) -> None:
@@ -90,7 +85,7 @@ def write_tables(rows: Rows, folder: Path) -> None:
     write_csv(_means(table, varied), folder / "means.csv")
     if "sweep" in varied:
         sweeps = table.groupby("sweep", sort=False).indices.items()
-        groups = {_for_netcdf(str(name)): _array([rows[number] for number in numbers]) for name, numbers in sweeps}
+        groups = {str(name): _array([rows[number] for number in numbers]) for name, numbers in sweeps}
         save_dataset(xr.DataTree.from_dict(groups), folder / "runs.nc")
     else:
         save_dataset(_array(rows), folder / "runs.nc")

@@ -90,6 +90,7 @@ def methods_of(scenario: PlayersScenario) -> dict[str, str]:
         "game": _game(scenario),
         "update": _UPDATES[scenario.update],
         "mutation": mutation if scenario.mutation else "",
+        "empty": "An empty site stays empty." if scenario.empty == "vacant" else "",
         "timing": _TIMINGS[scenario.timing],
-        "start": "A run starts from {initial}; empty sites, if any, are {empty}.",
+        "start": "The start is {initial}.",
     }

@@ -3,8 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming, quoted, suggestion
 from gridkin.measures.summary_reading import numeric_columns
+from gridkin.models.model import Model
+from gridkin.plots.painter import picking_colouring
 from gridkin.scenario.rule_files import names_a_rule, read_rule
 from gridkin.studies.figures.keys import PanelKeys
 from gridkin.studies.figures.naming import is_same_value, name_among
@@ -24,6 +27,8 @@ class FigureCheck:
         self._study, self._last_kind = study, object()
         self._values: dict[str, set[Any]] = {"replicate": set()}
         self._in_tables, self._in_summaries = set(_OF_EVERY_RUN), set[str]()
+        self._models: dict[object, Model] = {}  # one of each kind
+        self._longest, self._has_threshold = 0, False
 
     def files(self, folder: Path) -> dict[str, Path]:
         """Those named outside the scenario, by the path that was typed. It checks the module and the style."""
@@ -52,8 +57,10 @@ class FigureCheck:
         for key, label in point.labels.items():
             self._values.setdefault(key, set()).add(label)
         model = point.recipe.model
+        self._longest = max(self._longest, limits.GENERATIONS if point.question else model.scenario.generations)
         if (kind := (model.definition, model.codes, point.question, point.asked)) != self._last_kind:
-            self._last_kind = kind
+            self._last_kind, self._models[model.definition.name, model.codes] = kind, model
+            self._has_threshold |= bool(point.question and point.question.threshold)
             self._in_tables |= {
                 *columns_of(model, point.question),
                 *point.asked.names,
@@ -61,7 +68,25 @@ class FigureCheck:
             }
             self._in_summaries |= set() if point.question else set(numeric_columns(model))
 
+    def _check_against_models(self, panel: PanelKeys) -> None:
+        """In a study of several models, it must suit at least one."""
+        models = self._models.values()
+        if panel.colouring:
+            with blaming("colouring"):
+                offered = [name for model in models for name in model.presentation.colourings()]
+                name_among(panel.colouring.replace("color", "colour"), offered)
+        if panel.of:
+            with blaming("of"):
+                name_among(panel.of, [kind for model in models for kind in model.measures.cluster_kinds])
+        if panel.kind == "genomes" and not any(map(picking_colouring, models)):
+            raise Refusal("kind: only the model life has genomes")
+        if panel.kind == "evidence" and not self._has_threshold:
+            raise Refusal("kind: evidence needs a sweep with a threshold")
+        if (last := max(panel.generations, default=0)) > self._longest:
+            raise Refusal(f"generations: no run reaches {last:,}")
+
     def _check(self, panel: PanelKeys) -> None:
+        self._check_against_models(panel)
         for key in (*panel.where, *(panel.by or ()), *(panel.each or ()), *filter(None, (panel.x, panel.y))):
             name_among(key, self._values)
         for key, wanted in panel.where.items():

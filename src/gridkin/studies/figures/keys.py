@@ -12,7 +12,9 @@ from gridkin.core.numbers import REAL, Natural, Positive, as_typed
 
 Kind = Literal["curves", "phase_diagram", "time_course", "snapshots", "cluster_sizes", "genomes", "evidence"]
 Real = Annotated[float, REAL]
-_AS_LIST = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+_AS_LIST = BeforeValidator(
+    lambda value: value if isinstance(value, list | tuple) else [value], json_schema_input_type=Any
+)
 _INCHES = {"in": 1, "": 1, "cm": 2.54, "mm": 25.4, "pt": 72}  # in each unit
 _OF_AXES = ("x_label", "y_label", "log_x", "log_y", "lines", "notes")
 _OF_PLOTS = (*_OF_AXES, "x_range", "y_range")
@@ -131,10 +133,13 @@ def _as_row(given: Any) -> Any:
     ]
 
 
+_AS_ROW = BeforeValidator(_as_row, json_schema_input_type=PanelKeys | Kind | list[PanelKeys | Kind])
+
+
 class FigureKeys(Section):
     """A study's figure. Changing it simulates nothing."""
 
-    panels: tuple[Annotated[tuple[PanelKeys, ...], BeforeValidator(_as_row)], ...] = ()
+    panels: tuple[Annotated[tuple[PanelKeys, ...], _AS_ROW], ...] = ()
     """From the top down. A list within the list is one row. By default, panels that suit what is varied."""
     title: str | None = None
     """By default, the study's. With `''`, or if the study has none, the figure has none."""

@@ -86,7 +86,7 @@ class OwnPresentation(OwnPart, GamePresentation):
     def methods(self) -> dict[str, str]:
         rule, usual = self.rule, super().methods()
         parts, values = " and the ".join(rule.functions), "; ".join(f"{name} = {{{name}}}" for name in rule.parameters)
-        own = f"The {parts} are those of the file {{model}} (SHA-256 {rule.source.digest[:16]}…)"
+        own = f"The file {{model}} (SHA-256 {rule.source.digest[:16]}…) defines the {parts}"
         replaced = dict.fromkeys(rule.functions.keys() & {"update"}, "")
         return usual | replaced | {"own": f"{own}{f', with {values}' if values else ''}."}
 
