@@ -11,7 +11,7 @@ replicates: 40
 burn_in: 300
 figure:
   panels:
-    - {kind: snapshots, generations: [0, 50, 200, 600], colouring: distinct}
+    - {kind: snapshots, generations: [0, 50, 200, 600]}
     - kind: genomes
       where: {replicate: [0, 1, 2, 3, 4, 5]}
       each: replicate

@@ -61,7 +61,7 @@ def test_each_kind_of_panel_shows_the_runs_and_simulates_nothing(make):
     phases, curves, course, first, later, sizes = panels_of(chart)
     assert phases.x_label == "$b$"
     assert phases.y == ["0.01", "0.1", "1"]
-    assert {"defector"} < set(phases.phases)
+    assert phases.phases == {"defector": "#d55e00", "cooperator, defector": "#009e73"}
     assert curves.log_x
     cubes = [runs.folder / name for name in runs.where({"payoff.T": 1.2, "noise": 1})["cube"]]
     summaries = [gridkin.summarize(cube, every=1) for cube in cubes]

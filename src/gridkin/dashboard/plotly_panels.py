@@ -127,7 +127,7 @@ def _heatmap_panel(heatmap: Heatmap, address: Address) -> Json:
         **tooltip(heatmap.x_label, heatmap.y_label, heatmap.label),
         **dict(zip(("zmin", "zmax"), heatmap.value_range or (), strict=False)),
     }
-    colours = distinct_colours(len(heatmap.phases))
+    colours = list(heatmap.phases.values())
     if colours:
         steps = [((index + edge) / len(colours), colour) for index, colour in enumerate(colours) for edge in (0, 1)]
         trace |= {"colorscale": steps, "showscale": False, "zmin": -0.5, "zmax": len(colours) - 0.5}
@@ -136,7 +136,7 @@ def _heatmap_panel(heatmap: Heatmap, address: Address) -> Json:
         "xaxis": axis(heatmap.x_label, heatmap.x, heatmap.log_x),
         "yaxis": axis(heatmap.y_label, heatmap.y, heatmap.log_y),
     }
-    legend = [{"label": name, "colour": colour} for name, colour in zip(heatmap.phases, colours, strict=True)]
+    legend = [{"label": name, "colour": colour} for name, colour in heatmap.phases.items()]
     return {
         "title": heatmap.title,
         "data": [trace],

@@ -90,6 +90,10 @@ class Control(NamedTuple):
 class Presentation(ModelPart[Keys]):
     figure_colouring: str | None = None  # the default in a study's figure, if it is not the first of `colourings`
 
+    def figure_colours(self) -> dict[str, str]:
+        """Of each kind, in a study's figure."""
+        return {kind: style.colour for kind, style in zip(self.codes.kinds, self.kinds, strict=True)}
+
     def words_for(self, key: str) -> list[str]:
         """A dotted key on an axis: its name, and then its symbol if it has one."""
         if fold(key) == "size":

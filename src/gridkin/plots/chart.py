@@ -76,14 +76,14 @@ class Heatmap(Part):
     values: list[list[float]]  # [y][x]
     links: list[list[Link | None]]
     value_range: tuple[float, float] | None = None
-    phases: list[str] = []  # if there are any, a value is an index into them
+    phases: dict[str, str] = {}  # each with its colour; if there are any, a value is an index into them
     marks: list[Mark] = []
     log_x: bool = False
     log_y: bool = False
     notes: list[Note] = []
 
     def value_of(self, number: float) -> float | str:
-        return self.phases[int(number)] if self.phases and not math.isnan(number) else number
+        return list(self.phases)[int(number)] if self.phases and not math.isnan(number) else number
 
 
 class Table(Part):

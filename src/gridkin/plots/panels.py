@@ -22,6 +22,8 @@ Legend = dict[str, Artist]
 SMALL = 0.85  # of the font size
 _LETTER = 0.56  # a usual letter's width, as a part of the font size
 
+_UNBROKEN = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+
 
 class Room(NamedTuple):
     """What a panel has."""
@@ -35,10 +37,10 @@ class Room(NamedTuple):
         parts = re.split(f"({'|'.join(map(re.escape, self.formulas))})", text) if self.formulas else [text]
         stand_ins = {chr(0xE000 + n) * max(1, len(part) // 3): part for n, part in enumerate(parts[1::2])}
         parts[1::2] = stand_ins
-        text, most = "".join(parts), letters_in(inches, size)
+        text, most = "".join(parts).replace(" = ", _UNBROKEN), letters_in(inches, size)
         width = len(text) // -(-len(text) // most) + 6 if text else 1
         lines = (textwrap.fill(line, min(most, width) if len(line) > most else most) for line in text.split("\n"))
-        text = "\n".join(lines).replace("$", r"\$")
+        text = "\n".join(lines).replace(_UNBROKEN, " = ").replace("$", r"\$")
         for stand_in, formula in stand_ins.items():
             text = text.replace(stand_in, formula)
         return text
@@ -146,7 +148,7 @@ def draw_heatmap(axes: Axes, heatmap: Heatmap, room: Room) -> Legend:
                 _turn_if_crowded(axes, names, room._replace(width=0.85 * room.width))
     edges, colours = (
         (_edges(heatmap.x, heatmap.log_x), _edges(heatmap.y, heatmap.log_y)),
-        distinct_colours(len(heatmap.phases)),
+        list(heatmap.phases.values()),
     )
     low, high = (-0.5, len(colours) - 0.5) if colours else heatmap.value_range or (None, None)
     axes.grid(False)
@@ -157,7 +159,7 @@ def draw_heatmap(axes: Axes, heatmap: Heatmap, room: Room) -> Legend:
         axes.figure.colorbar(mesh, ax=axes, label=room.text(heatmap.label, 0.75 * room.height), aspect=25, pad=0.03)
     _write_notes(axes, heatmap.notes, room)
     lines = {label: line for label, line in _draw_marks(axes, heatmap.marks, order=2).items() if label}
-    return {name: _key(colour) for name, colour in zip(heatmap.phases, colours, strict=True)} | lines
+    return {name: _key(colour) for name, colour in heatmap.phases.items()} | lines
 
 
 def draw_picture(axes: Axes, picture: Picture) -> Legend:

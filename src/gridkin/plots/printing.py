@@ -93,7 +93,7 @@ class Look(NamedTuple):
 
 def _legend_labels(panel: Panel) -> list[str]:
     parts: list[Any] = [*panel.series, *panel.marks] if isinstance(panel, Plot) else []
-    return panel.phases if isinstance(panel, Heatmap) else [part.label for part in parts if part.label]
+    return list(panel.phases) if isinstance(panel, Heatmap) else [part.label for part in parts if part.label]
 
 
 def _shares_legend(panel: Panel, row: list[Panel], width: float) -> bool:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Counts
+from gridkin.core.pictures import distinct_colours
 from gridkin.core.statistics import Estimate, Limits, interval_of_share, mean_of, means, share_of
 from gridkin.history.cube import Cube
 from gridkin.measures.summarizing import summarize_in_memory
@@ -215,8 +216,8 @@ class Ensemble:
 
     def strategies(self) -> dict[str, str]:
         """Those that have columns of their own for these runs, each with its colour in the first run's pictures."""
-        styles = zip(self.model.codes.kinds, self.model.presentation.kinds, strict=True)
-        found = {kind: style.colour for kind, style in styles if f"{kind}_fraction_mean" in self.columns}
+        colours = self.model.presentation.figure_colours()
+        found = {kind: colour for kind, colour in colours.items() if f"{kind}_fraction_mean" in self.columns}
         return found if len(found) > 1 else {}
 
     def snapshot(self, title: str, generation: int | None = None, colouring: str | None = None) -> Snapshot:
@@ -301,4 +302,11 @@ class Ensemble:
         heatmap = numbered.heatmap(x, y, "phase", lambda phases: phases.mode().min(), **look)
         used = np.unique(numbers := np.array(heatmap.values))
         values = np.where(np.isnan(numbers), np.nan, np.searchsorted(used, numbers)).tolist()
-        return heatmap.model_copy(update={"values": values, "phases": [names[int(n)] for n in used if not np.isnan(n)]})
+        shown = [names[int(number)] for number in used if not np.isnan(number)]
+        return heatmap.model_copy(update={"values": values, "phases": self._coloured(shown)})
+
+    def _coloured(self, names: list[str]) -> dict[str, str]:
+        """A strategy's name has its colour, and no other name has the colour of a strategy."""
+        own = self.model.presentation.figure_colours()
+        free = (colour for colour in distinct_colours(len(names) + len(own)) if colour not in own.values())
+        return {name: own.get(name) or next(free) for name in names}

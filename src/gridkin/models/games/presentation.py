@@ -24,6 +24,7 @@ _STRATEGY_COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#e8cc1e", "#cc79a7", "#56b4e9", "#e69f00", "#1a1a1a"),
     *("#332288", "#882255", "#999933", "#44aa99", "#ee99aa", "#663333", "#bbccee", "#777777"),
 )
+_IN_FIGURES = {"Empty": "#e0e0e0", "cooperator": _STRATEGY_COLOURS[0], "defector": _STRATEGY_COLOURS[1]}
 _USUAL = ("cooperator", "defector", "moralist", "immoralist")
 _SHADES = 64
 
@@ -43,8 +44,7 @@ def _by_last_two_generations(view: View) -> Picture:
 
 def _by_strategy(view: View) -> Picture:
     """The dilemma in the colours that these strategies have in every other game."""
-    legend = {"Empty": "#e0e0e0", "cooperator": _STRATEGY_COLOURS[0], "defector": _STRATEGY_COLOURS[1]}
-    return Picture(view.state.astype(np.uint8), tuple(legend.values()), legend)
+    return Picture(view.state.astype(np.uint8), tuple(_IN_FIGURES.values()), _IN_FIGURES)
 
 
 class GamePresentation(GamePart, Presentation[PlayersScenario]):
@@ -129,6 +129,9 @@ class DilemmaPresentation(GamePresentation):
     )
     _nouns = ("empty", "Lemming", "Rat")
     figure_colouring = "strategies"
+
+    def figure_colours(self) -> dict[str, str]:
+        return dict(zip(self.codes.kinds, _IN_FIGURES.values(), strict=True))
 
     def colourings(self) -> dict[str, Colouring]:
         common = Presentation.colourings(self)
