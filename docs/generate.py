@@ -147,7 +147,8 @@ def gallery(studies: list[Findings]) -> str:
 
 def claims(studies: list[Findings]) -> str:
     lines = [NOTICE, "# Claims", "", headline([claim for study in studies for claim in study.claims])]
-    lines += ["[Studies](studies.md#claims) says how a verdict is reached. Intervals are 95%, over replicates."]
+    lines += ["[Studies](studies.md#claims) says how a verdict is reached."]
+    lines += ["An interval is 95%, over replicates or trials. For a threshold, it is the bracket."]
     lines += [*_table("Verdict", "Meaning"), *(_row(*pair) for pair in VERDICTS.items())]
     lines += [*_table("Source", "Meaning"), *(_row(*pair) for pair in GRADES.items())]
     for study in studies:

@@ -15,7 +15,7 @@ WRONG_RULES = {
     "conway": ["a cell counts itself as a neighbour"],
     "dilution": [SELF_PLAY],
     "hauert-doebeli-2004": ["always the best", TRANSPOSED],
-    "hauert-szabo-2005": [TRANSPOSED],
+    "hauert-szabo-2005": ["the sucker's payoff left out"],
     "huberman-glance-1993": ["the other timing"],
     "life-changing-rules": ["the schedule of rules ignored", "the last rule of a schedule ignored", "no mutation"],
     "life-evolution": ["no mutation", "every newborn mutates"],
@@ -42,7 +42,7 @@ WRONG_RULES = {
     "rock-paper-scissors": ["ten times the mobility", "a tenth of the mobility"],
     "scale-free": ["the other score"],
     "st-plane": ["a random neighbour, whatever its score"],
-    "szabo-toke-1998": [TRANSPOSED],
+    "szabo-toke-1998": [SELF_PLAY],
 }
 
 

@@ -66,3 +66,9 @@ def test_names_with_a_slash_reach_the_dataset(tmp_path):
     sweep = "{vary: {b/c: {values: [2, 3], set: {payoff.T: b/c}}}}"
     table_of(f"scenario: {{model: dilemma, size: 5, generations: 1}}\nsweeps: {{one: {sweep}}}", tmp_path)
     assert xr.load_dataset(tmp_path / "out/runs.nc", group="one").b_over_c.values.tolist() == [2, 3]
+
+
+def test_a_search_that_finds_no_threshold_names_its_point(tmp_path):
+    search = "threshold: {key: payoff.defector.cooperator, between: [1.5, 2]}"
+    with pytest.raises(gridkin.Refusal, match=r"noise = 0\.2: between: cooperator dies at both"):
+        table_of(f"scenario: {{model: game, payoff: [[1, 0], [1, 0]]}}\nvary: {{noise: [0.2]}}\n{search}", tmp_path)

@@ -6,6 +6,7 @@ from functools import partial
 import numba
 import numpy as np
 
+from gridkin.invasion.threshold import Search
 from gridkin.models.dynamics import Stepper
 from gridkin.models.games.dynamics import GameDynamics as Games
 from gridkin.models.games.own.dynamics import OwnDynamics as Own
@@ -41,6 +42,7 @@ BY_KEYS = {
     "the other timing": (Games, lambda s: {"timing": other(s.timing, "synchronous", "random_sequential")}),
     "the payoff matrix transposed": (Games, lambda s: {"payoff": transposed(s.payoff)}),
     "T rounded to one decimal": (Games, lambda s: {"payoff": rounded(s.payoff)}),
+    "the sucker's payoff left out": (Games, lambda s: {"payoff": s.payoff.model_copy(update={"S": Fraction(0)})}),
     "always the best": (Games, lambda s: {"update": "best"}),
     "a random neighbour, whatever its score": (Games, lambda s: {"update": "proportional", "exponent": 0}),
     "r larger by a tenth": (Games, lambda s: {"r": s.r * 11 / 10}),
@@ -149,8 +151,20 @@ def _life(before, seed, counts_itself, content_stays, never_moves):
     return after
 
 
+def _over_a_wider_range(run):
+    """A wrong rule can move a threshold out of the range that a study searches."""
+
+    def widened(search, *given):
+        low, high = search.asked.between
+        search.asked = search.asked.model_copy(update={"between": (low / 2, high * 5 / 2)})
+        return run(search, *given)
+
+    return widened
+
+
 def apply(monkeypatch, name):
     """Make gridkin run the wrong rule, in this process."""
+    monkeypatch.setattr(Search, "run", _over_a_wider_range(Search.run))
     if name in BY_KEYS:
         model, changes = BY_KEYS[name]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gridkin.core.atomic import replacing
-from gridkin.core.errors import Refusal
+from gridkin.core.errors import Refusal, blaming
 from gridkin.history import netcdf
 from gridkin.history.cube import Cube
 from gridkin.history.extension import plan_extension
@@ -103,7 +103,8 @@ class _Worker:
         """Make whatever the store lacks of a run."""
         if question := run.point.question:
             self.counts["simulated"] += 1
-            return Record(question.answer(run.recipe().model, self._threads), [])
+            with blaming(", ".join(f"{key} = {label}" for key, label in run.point.labels.items()) or "the scenario"):
+                return Record(question.answer(run.recipe().model, self._threads), [])
         name = self._store.cube_of(run)
         path, summary = self._store.folder / name, self._store.folder / summary_of(name)
         stored = None if self._recompute else _sound_cube(path, run.id)

@@ -41,7 +41,7 @@ class Claim(Part):
     verdict: Verdict
     note: str = ""
     expected: str = ""  # the value or the bounds that the measurement is tested against
-    interval: str = ""  # 95%, over replicates; empty if exact
+    interval: str = ""  # 95%, over replicates or trials, or a threshold's bracket; empty if exact
 
     @property
     def result(self) -> str:
