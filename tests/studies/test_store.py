@@ -224,6 +224,14 @@ def test_every_measure_of_0_1_0_keeps_its_value(run, earlier, tmp_path):
         xr.testing.assert_equal(xr.load_dataset(earlier / "fresh" / new)[list(before.variables)], before)
 
 
+def test_a_folder_of_0_1_0_verifies_and_its_two_models_share_one_dataset(earlier):
+    assert str(gridkin.verify(earlier / "mine")).startswith("verified: 4 cubes and their summaries")
+    study = gridkin.open_study(earlier / "mine")
+    series = study.time_series().isel(generation=-1, recorded=-1)
+    for name in ("density", "cooperator_fraction"):
+        assert series[name].values.ravel() == pytest.approx(study.runs[name].to_numpy(), nan_ok=True)
+
+
 def test_runs_of_0_1_0_are_extended(run, earlier, tmp_path):
     assert run((tmp_path / "mine.yaml").read_text().replace("generations: 6", "generations: 9"), "mine") == [0, 4, 0]
 

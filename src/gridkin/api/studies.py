@@ -92,7 +92,9 @@ class StudyResults:
     def _by_run(self, parts: list[Any]) -> Any:
         """The runs of one sweep get a dimension for each varied key. Those of several lie along `run`."""
         labels = self.runs[[*self.varied, "replicate"]].dropna(axis=1, how="all")
-        joined = xr.concat(parts, "run", join="outer", combine_attrs="drop_conflicts")
+        joined = xr.concat(
+            parts, "run", coords="minimal", compat="override", join="outer", combine_attrs="drop_conflicts"
+        )
         if "sweep" in labels and labels["sweep"].nunique() > 1:
             return joined.assign_coords({name: ("run", column.to_numpy()) for name, column in labels.items()})
         index = pd.MultiIndex.from_frame(labels.drop(columns="sweep", errors="ignore"))
@@ -109,7 +111,7 @@ class StudyResults:
             value = function(cube)
             if not isinstance(value, xr.Dataset | xr.DataArray):
                 value = xr.Dataset(value) if isinstance(value, Mapping) else xr.DataArray(value)
-            parts.append(value.load())
+            parts.append(value.reset_coords(drop=True).load())
         result: xr.DataArray | xr.Dataset = self._by_run(parts)
         return result
 
@@ -158,7 +160,7 @@ class StudyResults:
                     )
                 )
         series: xr.Dataset = self._by_run(parts)
-        return series
+        return series.drop_attrs(deep=False)  # those of a summary speak of one run
 
 
 def open_study(folder: PathLike) -> StudyResults:

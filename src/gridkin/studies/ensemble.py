@@ -12,13 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridkin.core.errors import Refusal
 from gridkin.core.geometry import Counts
-from gridkin.core.pictures import distinct_colours
 from gridkin.core.statistics import Estimate, Limits, interval_of_share, mean_of, means, share_of
 from gridkin.history.cube import Cube
 from gridkin.measures.summarizing import summarize_in_memory
 from gridkin.measures.summary_reading import Summary, numeric_columns
 from gridkin.models.model import Model
-from gridkin.plots.chart import Heatmap, Link, Mark, Note, Position, Series, Snapshot
+from gridkin.plots.chart import Link, Position, Series, Snapshot
 from gridkin.studies.columns import limits_of, mean_with_interval, measure_columns
 from gridkin.studies.figures.naming import label_text
 from gridkin.studies.measuring import Asked
@@ -34,28 +33,6 @@ def positions(labels: Iterable[Any]) -> list[Position]:
     if any(isinstance(label, str | bool | np.bool_) or abs(label) > 2**53 for label in labels):
         return [label_text(label) for label in labels]
     return [float(label) for label in labels]
-
-
-def _cells(values: "pd.Series[Any]", log: bool) -> list[Position]:
-    """Along a heatmap's axis. Uneven values become categories, so that none is crushed between its neighbours."""
-    places = positions(values)
-    if isinstance(places[0], str):
-        return places
-    steps = np.diff(np.log(values.to_numpy(float)) if log else values.to_numpy(float))
-    return places if not len(steps) or steps.max() < 1.5 * steps.min() else list(map(label_text, places))
-
-
-def _moved_to_categories(look: Mapping[str, Any], axis: str, values: NDArray[np.float64]) -> dict[str, Any]:
-    """The notes and the marks of a heatmap whose `values` stand at 0, 1, 2 and so on."""
-
-    def moved(part: Note | Mark, *names: str) -> Any:
-        given = {name: value for name in names if (value := getattr(part, name)) is not None}
-        return part.model_copy(
-            update={name: float(np.interp(value, values, range(len(values)))) for name, value in given.items()}
-        )
-
-    marks = [moved(mark, "value", "end") if mark.axis == axis else mark for mark in look.get("marks", ())]
-    return {"notes": [moved(note, axis) for note in look.get("notes", ())], "marks": marks}
 
 
 @dataclass(frozen=True)
@@ -161,12 +138,13 @@ class Ensemble:
         return bool(self.table["cube"].notna().all())
 
     @property
-    def _name_column(self) -> str:
+    def link_column(self) -> str:
+        """The column that names a run in a `Link`."""
         return "cube" if self.has_cubes else "run_id"
 
     def link(self, generation: int | None = None) -> Link:
         """The first of these runs."""
-        return Link(run=self.table[self._name_column].iloc[0], generation=generation)
+        return Link(run=self.table[self.link_column].iloc[0], generation=generation)
 
     def cube(self) -> Cube:
         """The first of these runs."""
@@ -174,7 +152,7 @@ class Ensemble:
 
     def from_cubes(self, measure: Callable[[Cube], Value]) -> list[Value]:
         values = []
-        for name in self[self._name_column]:
+        for name in self[self.link_column]:
             with self.open_run(name) as cube:
                 values.append(measure(cube))
         return values
@@ -242,7 +220,7 @@ class Ensemble:
         else:
             found = mean_with_interval(groups, column, limits_of(column, values.dropna()))
         points = pd.DataFrame(dict(zip(("mean", "low", "high"), found, strict=True))).assign(
-            run=groups[self._name_column].first()
+            run=groups[self.link_column].first()
         )
         named = isinstance(positions(points.index)[0], str)
         points = points if named else points.sort_index()
@@ -280,33 +258,3 @@ class Ensemble:
             stride = max(1, -(-self.last // _MOST_POINTS))
             generations, values = np.arange(0, self.last + 1, stride), self.levels(slice(None, None, stride), name)
         return self.band(label, generations, values, limits_of(name or "level", values), **style)
-
-    def heatmap(self, x: str, y: str, column: str = "level_mean", summary: Any = "mean", **look: Any) -> Heatmap:
-        """The mean of a column over two varied keys."""
-        xs, ys = (self.table[key].dropna().drop_duplicates() for key in (x, y))
-        xs, ys = (v.sort_values() if pd.api.types.is_numeric_dtype(v) else v for v in (xs, ys))
-        cells = self.table.groupby([y, x], sort=False).agg(value=(column, summary), run=(self._name_column, "first"))
-        values, runs = (cells[name].unstack(sort=False).reindex(index=ys, columns=xs) for name in cells)
-        for name, along in (("x", xs), ("y", ys)):
-            log = look.get(f"log_{name}", False) and pd.api.types.is_numeric_dtype(along) and along.min() > 0
-            look |= {name: (places := _cells(along, log)), f"log_{name}": log and not isinstance(places[0], str)}
-            if isinstance(places[0], str) and pd.api.types.is_numeric_dtype(along):
-                look |= _moved_to_categories(look, name, along.to_numpy(float))
-        links = [[Link(run=run) if isinstance(run, str) else None for run in row] for row in runs.to_numpy()]
-        return Heatmap(values=values.astype(float).to_numpy().tolist(), links=links, **look)
-
-    def phases(self, x: str, y: str, column: str, **look: Any) -> Heatmap:
-        """The commonest word of a column over two varied keys; on a tie, the first in order."""
-        names = sorted(set(self[column]), key=lambda name: (name.count(","), name))
-        numbered = self.with_columns(phase=self.table[column].map(names.index))
-        heatmap = numbered.heatmap(x, y, "phase", lambda phases: phases.mode().min(), **look)
-        used = np.unique(numbers := np.array(heatmap.values))
-        values = np.where(np.isnan(numbers), np.nan, np.searchsorted(used, numbers)).tolist()
-        shown = [names[int(number)] for number in used if not np.isnan(number)]
-        return heatmap.model_copy(update={"values": values, "phases": self._coloured(shown)})
-
-    def _coloured(self, names: list[str]) -> dict[str, str]:
-        """A strategy's name has its colour, and no other name has the colour of a strategy."""
-        own = self.model.presentation.figure_colours()
-        free = (colour for colour in distinct_colours(len(names) + len(own)) if colour not in own.values())
-        return {name: own.get(name) or next(free) for name in names}

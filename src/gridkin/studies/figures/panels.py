@@ -11,6 +11,7 @@ from gridkin.plots.chart import Chart, Mark, Note, Panel, Plot, Series, Snapshot
 from gridkin.plots.evidence import evidence_plot
 from gridkin.studies.ensemble import Ensemble
 from gridkin.studies.figures.distributions import cluster_series, genome_series
+from gridkin.studies.figures.heatmaps import heatmap_of, phases_of
 from gridkin.studies.figures.keys import FigureKeys, PanelKeys
 from gridkin.studies.figures.labels import Labels
 from gridkin.studies.figures.naming import is_same_value, name_among
@@ -26,14 +27,6 @@ def _is_spaced_by_factors(values: Sequence[Any]) -> bool:
         return False
     steps = np.diff(np.log(sorted(values)))
     return bool(steps.sum() >= np.log(30) and steps.max() < 3 * steps.min())
-
-
-def _survivors(runs: Ensemble) -> list[str]:
-    """The dilemma's and Life's tables have only the first kind's share."""
-    if "survivors" in runs.columns:
-        return [names or "none" for names in runs.table["survivors"].fillna("")]
-    first, *others = runs.model.codes.kinds[1:]
-    return [", ".join([first] * (level > 0) + others * (level < 1)) or "none" for level in runs["level"].tolist()]
 
 
 class _Maker:
@@ -151,13 +144,11 @@ class _Maker:
         measures = self._measures(runs)
         for measure in measures if keys.measure or len(measures) > 2 else [runs.headline]:
             if measure == "survivors":
-                maps.append(
-                    runs.with_columns(survivors=_survivors(runs)).phases(x, y, "survivors", label="surviving", **look)
-                )
+                maps.append(phases_of(runs, x, y, **look))
             else:
                 usual = FRACTION if measure.endswith("_fraction") else None
                 label, column = self._labels.of_measure(measure), self._column(runs, measure)
-                maps.append(runs.heatmap(x, y, column, label=label, value_range=keys.range or usual, **look))
+                maps.append(heatmap_of(runs, x, y, column, label=label, value_range=keys.range or usual, **look))
         return maps
 
     def cluster_sizes(self, runs: Ensemble, title: str) -> list[Panel]:
