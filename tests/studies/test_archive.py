@@ -44,6 +44,13 @@ def test_it_says_how_it_was_made(made):
         assert Findings.of(made).plan.encode() in text
 
 
+def test_a_bibliography_of_the_users_own_is_not_replaced(sent, cli):
+    (sent / "references.bib").write_text("@misc{mine}")
+    said = cli("reproduce", sent, "--out", sent.parent, status=2).stderr
+    assert "references.bib: gridkin did not make this file" in said
+    assert (sent / "references.bib").read_text() == "@misc{mine}"
+
+
 def test_it_verifies_wherever_it_is_and_stays_as_it_was(sent, cli):
     before = {path: path.stat().st_mtime_ns for path in sent.rglob("*")}
     assert "verified: 4 runs, and every number in its tables" in cli("verify", sent).stdout

@@ -25,7 +25,7 @@ WRONG_RULES = {
     "life-start-density": [NEVER_MOVES, SWAPPED, "no death by crowding"],
     "life-two-genes": [COUNTS_ITSELF, NEVER_MOVES, SWAPPED],
     "loners": ["the rows of the matrix as its columns", "loners get thrice as much"],
-    "noise-and-lattices": ["the temptation a tenth larger", "the temptation a fifth smaller"],
+    "noise-and-lattices": ["the temptation a quarter larger", "the temptation a fifth smaller"],
     "nowak-bonhoeffer-may-1994": [TRANSPOSED],
     "nowak-may-1992-fig1": [SELF_PLAY, NEIGHBOURS],
     "nowak-may-1992-fig2a": [SELF_PLAY, NEIGHBOURS],

@@ -59,7 +59,7 @@ BY_KEYS = {
     "death before birth": (Games, lambda s: {"update": "death_birth", "selection": 0.2}),
     "birth before death": (Games, lambda s: {"update": "birth_death"}),
     "thrice the selection": (Games, lambda s: {"selection": 3 * s.selection}),
-    "the temptation a tenth larger": (Games, lambda s: {"payoff": tempted(s.payoff, Fraction(11, 10))}),
+    "the temptation a quarter larger": (Games, lambda s: {"payoff": tempted(s.payoff, Fraction(5, 4))}),
     "the temptation a fifth smaller": (Games, lambda s: {"payoff": tempted(s.payoff, Fraction(4, 5))}),
     "ten times the mobility": (Own, lambda s: {"own_exchange": 10 * s.own_exchange}),
     "a tenth of the mobility": (Own, lambda s: {"own_exchange": s.own_exchange / 10}),

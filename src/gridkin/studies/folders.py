@@ -19,7 +19,10 @@ from gridkin.core.errors import Refusal
 
 STUDY, FINDINGS, RUNS_TABLE = "study.yaml", "findings.json", "runs.csv"
 PLAN = ".work/study.yaml"  # the study as it was last started, which its jobs read
-TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv", "methods.txt", "references.bib", "versions.txt")
+# A user may have files of these names beside a study's results, so gridkin's own begin with a notice.
+TEXTS = ("methods.txt", "references.bib", "versions.txt")
+NOTICE = "% gridkin writes this file, and replaces it. Edit a copy.\n"
+TABLES = (STUDY, RUNS_TABLE, "runs.nc", "means.csv", *TEXTS)
 FIGURES = ("table.csv", "figure.png", "figure.pdf", "figure.svg")
 LOGS = ("logs/tabulate.log", "logs/analyse.log")
 DIGEST = "[0-9a-f]{20}"  # a regular expression
@@ -45,8 +48,15 @@ def outputs(out: Path, names: Iterable[str]) -> Iterator[Path]:
 
 def check_nothing_foreign(out: Path, names: Iterable[str]) -> None:
     """Refuse to replace a file that gridkin did not make."""
-    for path in filter(Path.exists, outputs(out, [name for name in names if not is_study_folder(out / name)])):
-        if not (path.parent == out and has_mark(path, _REPORTS[path.name])):
+    is_study = {name: is_study_folder(out / name) for name in names}
+    for path in filter(Path.exists, outputs(out, is_study)):
+        if path.parent == out:
+            is_ours = has_mark(path, _REPORTS[path.name])
+        elif path.name in TEXTS:
+            is_ours = has_mark(path, NOTICE.strip().encode())
+        else:
+            is_ours = is_study[path.relative_to(out).parts[0]]
+        if not is_ours:
             raise Refusal(
                 f"{path}: gridkin did not make this file, and would replace it; use another --out, or --force"
             )

@@ -13,6 +13,7 @@ from gridkin import __version__
 from gridkin.core.atomic import write_text
 from gridkin.core.keys import value_at, with_keys
 from gridkin.studies.figures.naming import label_text
+from gridkin.studies.folders import NOTICE, TEXTS
 from gridkin.studies.questions import Question
 from gridkin.studies.runs import Point, runs_of
 from gridkin.studies.study import Study
@@ -156,6 +157,7 @@ def write_methods(study: Study, folder: Path) -> None:
     ]
     tool = f"The simulations were made with gridkin {__version__}, under Python {used['Python']}. "
     tool += "The file study.yaml gives every setting."
-    write_text(folder / "methods.txt", "\n\n".join([*paragraphs, tool]) + "\n")
-    write_text(folder / "references.bib", _bibtex(study))
-    write_text(folder / "versions.txt", "".join(f"{name} {version}\n" for name, version in used.items()))
+    methods = "\n\n".join([*paragraphs, tool]) + "\n"
+    listed = "".join(f"{name} {version}\n" for name, version in used.items())
+    for name, text in zip(TEXTS, (methods, _bibtex(study), listed), strict=True):
+        write_text(folder / name, f"{NOTICE}\n{text}")
