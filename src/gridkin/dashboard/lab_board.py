@@ -175,10 +175,8 @@ class Board:
         return board._restarted(keys, keep_painting=True)
 
     def _restarted(self, keys: Json, *, keep_painting: bool) -> Self:
-        recipe, painted = (
-            _resolve(self.model.definition, keys, self.file, self.model.given_network),
-            _painted_in(self.recipe, 0),
-        )
+        recipe = _resolve(self.model.definition, keys, self.file, self.model.given_network)
+        painted = _painted_in(self.recipe, 0)
         if keep_painting and painted and (cells := _carried_over(painted, self.recipe.model, recipe.model)):
             recipe = _with_edit(recipe, 0, cells, {})
         return replace(self, recipe=recipe, generation=0, last=0)

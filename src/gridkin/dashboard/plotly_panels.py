@@ -39,10 +39,8 @@ def colour_bar(label: str) -> Json:
 
 
 def _traces(plot: Plot, series: Series, colour: str, address: Address | None) -> Iterator[Json]:
-    x, mode = (
-        list(map(as_text, series.x)),
-        {"line": "lines", "points": "markers", "both": "lines+markers"}[series.style],
-    )
+    x = list(map(as_text, series.x))
+    mode = {"line": "lines", "points": "markers", "both": "lines+markers"}[series.style]
     trace: Json = {
         "x": x,
         "y": series.y,

@@ -62,11 +62,9 @@ class Cube(Stored):
         super().__init__(origin, "cube")
         self._made_from = made_from
         self.model, self._edits = (made_from.model, made_from.edits) if made_from else self._read_attributes()
-        self.scenario, source, self._frame_shape = (
-            self.model.scenario,
-            self._source,
-            tuple(_site_axes(self.model).values()),
-        )
+        self.scenario = self.model.scenario
+        source = self._source
+        self._frame_shape = tuple(_site_axes(self.model).values())
         frames, *size = source.shape("state") or (0,)
         is_within = len(size) == len(self._frame_shape) and all(map(operator.le, size, self._frame_shape))
         if is_within and tuple(size) != self._frame_shape:

@@ -81,10 +81,8 @@ class Experiment:
             raise Refusal(f"mutant: {error}") from None
         if not self.mutant:
             raise Refusal(f"mutant: choose from {', '.join(codes.kinds[1:])}")
-        self.model, everywhere = (
-            model.with_keys(model.dynamics.keys_when_rare()),
-            np.ones(model.structure.shape, np.uint8),
-        )
+        self.model = model.with_keys(model.dynamics.keys_when_rare())
+        everywhere = np.ones(model.structure.shape, np.uint8)
         if (parts := len(find_clusters(everywhere, model.structure).sizes)) > 1:
             raise Refusal(f"network: it falls into {parts:,} parts, so no mutant could take all of it")
         usual = _CAP_WITHOUT_CHANCE if model.dynamics.is_deterministic(everywhere) else 100 * everywhere.size**2

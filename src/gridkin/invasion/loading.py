@@ -20,10 +20,8 @@ def _without_blanks(asked: Mapping[str, Any]) -> dict[str, Any]:
 
 def load_experiment(scenario: Given, changes: Mapping[str, Any], **asked: Any) -> tuple[Experiment, list[Path]]:
     """Also the files that it was read from."""
-    fixation, (recipe, inputs) = (
-        Fixation.parse(_without_blanks(asked)),
-        load_scenario(scenario, changes, keys_for_trials),
-    )
+    fixation = Fixation.parse(_without_blanks(asked))
+    recipe, inputs = load_scenario(scenario, changes, keys_for_trials)
     return Experiment(recipe.model, fixation), inputs
 
 

@@ -75,10 +75,8 @@ class _Run:
         self.densities = np.zeros(0)  # from generation 1
 
     def advance(self, until: int, is_cancelled: Event) -> None:
-        simulation, is_rare = (
-            self._simulation,
-            bool(len(self.densities)) and abs(self.densities[-1] - 0.5) > 0.5 - _RARE,
-        )
+        simulation = self._simulation
+        is_rare = bool(len(self.densities)) and abs(self.densities[-1] - 0.5) > 0.5 - _RARE
         if simulation.recipe is not self._recipes[int(is_rare)]:
             simulation = self._simulation = Simulation(
                 self._recipes[int(is_rare)], simulation.generation, simulation.frame()

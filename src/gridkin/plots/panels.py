@@ -146,10 +146,8 @@ def draw_heatmap(axes: Axes, heatmap: Heatmap, room: Room) -> Legend:
             axis.set_ticks(shown, names := [room.text(str(values[index])) for index in shown])
             if axis is axes.xaxis:
                 _turn_if_crowded(axes, names, room._replace(width=0.85 * room.width))
-    edges, colours = (
-        (_edges(heatmap.x, heatmap.log_x), _edges(heatmap.y, heatmap.log_y)),
-        list(heatmap.phases.values()),
-    )
+    edges = (_edges(heatmap.x, heatmap.log_x), _edges(heatmap.y, heatmap.log_y))
+    colours = list(heatmap.phases.values())
     low, high = (-0.5, len(colours) - 0.5) if colours else heatmap.value_range or (None, None)
     axes.grid(False)
     mesh = axes.pcolormesh(

@@ -201,10 +201,8 @@ def _compose(chart: Chart, open_run: OpenRun, title: str, footnote: str, look: L
     for number, (row, letters, after) in enumerate(zip(rows, chart.letters(), [*rows[1:], []], strict=True)):
         legend |= _draw_row(parts[number], row, letters, page._replace(height=heights[number]), open_run)
         if legend and not (after and _only_snapshots(row + after)):  # rows of snapshots share one, below the last
-            columns, labels = (
-                _legend_columns(list(legend), width),
-                [page.text(label, 0.85 * width, SMALL) for label in legend],
-            )
+            columns = _legend_columns(list(legend), width)
+            labels = [page.text(label, 0.85 * width, SMALL) for label in legend]
             look_of_keys: dict[str, Any] = {"handlelength": 1.4, "columnspacing": 1.2}
             parts[number].legend(legend.values(), labels, loc="outside lower center", ncols=columns, **look_of_keys)
             heights[number] += line * (1 + -(-sum(1 + label.count("\n") for label in labels) // columns))

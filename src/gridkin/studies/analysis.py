@@ -127,10 +127,8 @@ def _draw(study: Study, analysis: Analysis, findings: Findings, runs: Ensemble) 
         with look.applied():
             save(analysis.own_figure(), runs.folder / "figure", *metadata)
         return
-    title, footnote = (
-        study.title if keys.title is None else keys.title,
-        _footnote(findings, runs) if keys.footnote else "",
-    )
+    title = study.title if keys.title is None else keys.title
+    footnote = _footnote(findings, runs) if keys.footnote else ""
     with drawn(findings.chart, runs.open_run, look, title, footnote) as (figure, missing):
         save(figure, runs.folder / "figure", *metadata)
     if missing:

@@ -35,10 +35,8 @@ class Question:
     @property
     def columns(self) -> list[str]:
         """The numbers in its answer. The first is the headline."""
-        of_threshold, of_graph = (
-            ["threshold"] if self.threshold else [],
-            ["critical_ratio"] if self.critical_ratio else [],
-        )
+        of_threshold = ["threshold"] if self.threshold else []
+        of_graph = ["critical_ratio"] if self.critical_ratio else []
         return [*(_OF_FIXATION if self.fixation else ()), *of_threshold, *of_graph]
 
     def keys_for(self, keys: Mapping[str, Any]) -> dict[str, Any]:

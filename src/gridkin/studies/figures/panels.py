@@ -184,10 +184,8 @@ class _Maker:
             for generation in keys.generations or [None]:
                 shown = values | ({"generation": generation} if len(keys.generations) > 1 else {})
                 *down, across = list(shown) or ["generation"]
-                side, at = (
-                    labels.of_values({key: shown[key] for key in down}),
-                    group.last if generation is None else generation,
-                )
+                side = labels.of_values({key: shown[key] for key in down})
+                at = group.last if generation is None else generation
                 heading = f"generation {at:,}" if across == "generation" else labels.of_value(across, shown[across])
                 title = labels.title(keys.title, group.labels | {"generation": at}, heading)
                 rows.setdefault(side, []).append(group.snapshot(title, generation, keys.colouring))

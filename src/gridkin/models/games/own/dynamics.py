@@ -31,10 +31,8 @@ class OwnStepper(GeneralStepper):
         """With `starting`, each site has one turn, in which the rule's `start` is called."""
         players, timing = (code.starters, "synchronous") if starting else (code.players, game.scenario.timing)
         self._shape, self._seed = frame.state.shape, game.scenario.seed
-        self._run, self.world = (
-            partial(code.run, generations_kernel(players, timing), players),
-            world_of(frame, game, timing, watched),
-        )
+        self._run = partial(code.run, generations_kernel(players, timing), players)
+        self.world = world_of(frame, game, timing, watched)
 
     def is_frozen(self) -> bool:
         """Nothing is known of what its code may do."""
