@@ -40,7 +40,14 @@ def test_a_lattice_a_file_and_the_command(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("graph", "cause"), [(nx.Graph([(0, 1), (2, 3)]), "2 parts"), (TORUS | {"size": 1000}, "limit")]
+    ("graph", "cause"),
+    [
+        (nx.Graph([(0, 1), (2, 3)]), "2 parts"),
+        (TORUS | {"size": 1000}, "limit"),
+        (TORUS | {"self_interaction": True}, "self_interaction: false"),
+        ({"model": "public_goods", "r": 4, "size": 10}, "between two players"),
+        ({"model": "life", "size": 10}, "between two players"),
+    ],
 )
 def test_refusals(graph, cause):
     with pytest.raises(gridkin.Refusal, match=cause):

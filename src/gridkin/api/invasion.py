@@ -64,8 +64,7 @@ def critical_ratio(graph: Any, score: str | None = None) -> float:
     `graph` is a networkx graph, a network's file or keys, or a scenario. `score` is `sum` or `mean`; by default the
     scenario's, or `sum`. It is negative where only spite is favoured, and infinite where nothing is.
     """
-    structure, usual = load_graph(graph, {})
-    return critical_ratio_of(structure, score or usual)
+    return critical_ratio_of(load_graph(graph, {}), score)
 
 
 def threshold(

@@ -62,8 +62,7 @@ def critical_ratio(
     from gridkin.invasion.critical_ratio import critical_ratio_of
     from gridkin.invasion.loading import load_graph
 
-    structure, usual = load_graph(graph, read_settings(settings))
-    typer.echo(f"{critical_ratio_of(structure, score or usual):.6g}")
+    typer.echo(f"{critical_ratio_of(load_graph(graph, read_settings(settings)), score):.6g}")
 
 
 def threshold(

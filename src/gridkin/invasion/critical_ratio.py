@@ -13,7 +13,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from gridkin.core import limits
 from gridkin.core.errors import Refusal, quoted
-from gridkin.core.structure import Structure
+from gridkin.models.model import Model
 
 Floats = NDArray[np.float64]
 _ZERO = 1e-9  # a denominator this small, beside its numerator, is rounding
@@ -40,10 +40,18 @@ def _meeting_times(adjacency: sparse.csr_array) -> Floats:
     return times
 
 
-def critical_ratio_of(structure: Structure, score: str) -> float:
+def check_critical_ratio(model: Model) -> None:
+    if getattr(model.scenario, "self_interaction", True):
+        raise Refusal("the critical ratio is for a game between two players, with `self_interaction: false`")
+    model.structure.check_size(limits.CRITICAL_RATIO_NODES)
+
+
+def critical_ratio_of(model: Model, score: str | None = None) -> float:
+    """For its population, and by default its `score`. Its payoffs and its update do not count."""
+    check_critical_ratio(model)
+    structure, score = model.structure, score or getattr(model.scenario, "score", None)
     if score not in ("sum", "mean"):
         raise Refusal(f"score: should be sum or mean, not {quoted(score)}")
-    structure.check_size(limits.CRITICAL_RATIO_NODES)
     edges, nodes = structure.edge_list(), math.prod(structure.shape)
     adjacency = sparse.csr_array((np.ones(edges.size), (edges.ravel(), edges[:, ::-1].ravel())), (nodes, nodes))
     degrees = adjacency.sum(axis=1)

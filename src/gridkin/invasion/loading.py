@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gridkin.core.keys import value_at
-from gridkin.core.structure import Structure
 from gridkin.invasion.fixation import Experiment, Fixation, keys_for_trials
 from gridkin.invasion.threshold import Search, Threshold
+from gridkin.models.model import Model
 from gridkin.scenario.resolving import load_scenario
 
 Given = Path | Mapping[str, Any]
@@ -31,11 +31,10 @@ def load_search(scenario: Given, changes: Mapping[str, Any], **asked: Any) -> tu
     return Search(recipe.model, threshold), inputs
 
 
-def load_graph(graph: Any, changes: Mapping[str, Any]) -> tuple[Structure, str]:
-    """From a scenario, a network's keys or file, or a networkx graph. Also the scenario's `score`, or else `sum`."""
+def load_graph(graph: Any, changes: Mapping[str, Any]) -> Model:
+    """From a scenario, a network's keys or file, or a networkx graph."""
     if isinstance(graph, str | os.PathLike):
         graph = Path(graph) if Path(graph).suffix.lower() in (".yaml", ".yml") else {"file": graph}
     if not (isinstance(graph, Path) or (isinstance(graph, Mapping) and value_at(graph, "model") is not None)):
         graph = {"model": "game", "payoff": [[0, 0], [0, 0]], "network": graph}
-    model = load_scenario(graph, changes, keys_for_trials)[0].model
-    return model.structure, getattr(model.scenario, "score", "sum")
+    return load_scenario(graph, changes, keys_for_trials)[0].model

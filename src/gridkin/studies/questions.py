@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from gridkin.core import limits
 from gridkin.core.errors import Refusal, blaming
 from gridkin.core.numbers import exact
 from gridkin.history.recipe import Recipe
-from gridkin.invasion.critical_ratio import critical_ratio_of
+from gridkin.invasion.critical_ratio import check_critical_ratio, critical_ratio_of
 from gridkin.invasion.fixation import Experiment, Fixation, keys_for_trials
 from gridkin.invasion.threshold import Search, Threshold
 from gridkin.models.model import Model
@@ -49,7 +48,7 @@ class Question:
             if self.threshold:
                 Search(model, self.threshold)
             if self.critical_ratio:
-                model.structure.check_size(limits.CRITICAL_RATIO_NODES)
+                check_critical_ratio(model)
 
     def seconds(self, model: Model) -> float:
         """Very roughly, on one core."""
@@ -74,7 +73,7 @@ class Question:
             row |= {f"threshold_{name}": value for name, value in bracket.measures().items()}
             row[EVIDENCE] = bracket.as_json()
         if self.critical_ratio:
-            row["critical_ratio"] = critical_ratio_of(model.structure, getattr(model.scenario, "score", "sum"))
+            row["critical_ratio"] = critical_ratio_of(model)
         return row
 
     def example(self, model: Model, row: Mapping[Any, Any]) -> Recipe:
