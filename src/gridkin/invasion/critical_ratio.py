@@ -41,7 +41,7 @@ def _meeting_times(adjacency: sparse.csr_array) -> Floats:
 
 
 def check_critical_ratio(model: Model) -> None:
-    if getattr(model.scenario, "self_interaction", True):
+    if not hasattr(model.scenario, "payoff") or getattr(model.scenario, "self_interaction", False):
         raise Refusal("the critical ratio is for a game between two players, with `self_interaction: false`")
     model.structure.check_size(limits.CRITICAL_RATIO_NODES)
 
