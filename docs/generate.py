@@ -38,7 +38,7 @@ def _values(schema: dict[str, Any]) -> str:
         return ", ".join(f"`{word}`" for word in schema["enum"])
     low, high = schema.get("minimum"), schema.get("maximum")
     if low is not None:
-        return f"{low:,} to {high:,}" if high is not None else f"{low} or more"
+        return f"{low:,} to {high:,}" if high is not None else f"{low:g} or more"
     return "above 0" if "exclusiveMinimum" in schema else "`true`, `false`" if schema.get("type") == "boolean" else ""
 
 
@@ -54,9 +54,8 @@ def _keys(section: type[BaseModel], prefix: str = "", defaults: Section | None =
             yield from _keys(inner, f"{key}.")
         else:
             value = defaults.dump().get(key) if defaults else schemas[key].get("default")
-            text = (
-                "required" if field.is_required() else "" if value in (None, "", [], {}) else f"`{json.dumps(value)}`"
-            )
+            shown = f"{value:g}" if isinstance(value, float) else json.dumps(value)
+            text = "required" if field.is_required() else "" if value in (None, "", [], {}) else f"`{shown}`"
             yield _row(f"`{prefix}{key}`", text.replace('"', ""), _values(schemas[key]), field.description or "")
 
 
@@ -177,7 +176,7 @@ def main(results: Path = ROOT / "results") -> None:
             image.thumbnail((1100, 2000))
             image.convert("RGB").save(ROOT / f"docs/images/{study.name}.webp", quality=85)
     with Image.open(results / "nowak-may-1992-fig3/figure.png") as image:  # its row of lattices, for the README
-        image.crop((0, 0, image.width, image.width * 36 // 100)).convert("RGB").save(
+        image.crop((0, 0, image.width, image.width * 34 // 100)).convert("RGB").save(
             ROOT / "docs/images/kaleidoscope.webp", quality=90
         )
 

@@ -45,6 +45,9 @@ def test_the_default_is_one_panel_in_a_papers_words_and_extinct_runs_count(make)
     expected = runs.table.groupby(["noise", "payoff.T"])["cooperator_fraction_mean"].mean().unstack()
     assert np.array([series.y for series in plot.series]) == pytest.approx(expected.to_numpy())
     assert not runs.table["surviving"].all()
+    (shares,) = panels_of(make(f"{SWEEP}figure: {{panels: {{kind: curves, measure: surviving}}}}")[1])
+    expected = runs.table.groupby(["noise", "payoff.T"])["surviving"].mean().unstack()
+    assert [series.y for series in shares.series] == expected.to_numpy().tolist()
 
 
 def test_each_kind_of_panel_shows_the_runs_and_simulates_nothing(make):
