@@ -18,14 +18,14 @@ import xarray as xr
 from gridkin.api.arguments import PathLike
 from gridkin.api.runs import simulate
 from gridkin.core import limits
-from gridkin.core.errors import Refusal, quoted
+from gridkin.core.errors import Refusal
 from gridkin.core.progress import progress_bar, shows_bars
 from gridkin.history.cube import Cube
 from gridkin.history.netcdf import open_dataset
 from gridkin.measures.summarizing import summarize_in_memory
-from gridkin.studies.figures.naming import is_same_value, name_among
+from gridkin.studies.figures.naming import name_among, values_among
 from gridkin.studies.findings import Findings
-from gridkin.studies.folders import FINDINGS, RUNS_TABLE
+from gridkin.studies.folders import FINDINGS, runs_table_in
 from gridkin.studies.from_python import write_study
 from gridkin.studies.study import find_studies
 
@@ -35,9 +35,7 @@ class StudyResults:
 
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder).absolute()
-        if not (self.folder / RUNS_TABLE).is_file():
-            raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
-        self.runs = self._table(RUNS_TABLE)
+        self.runs = self._table(runs_table_in(Path(folder)).name)
         self.varied = [str(name) for name in self.runs.columns[: list(self.runs).index("replicate")]]
 
     def _table(self, name: str) -> pd.DataFrame:
@@ -67,9 +65,7 @@ class StudyResults:
         chosen = copy(self)
         for typed, wanted in {**(values or {}), **more}.items():
             column = chosen.runs[name_among(typed, [*self.varied, "replicate"])]
-            known = [value for value in column.dropna().unique().tolist() if is_same_value(wanted, value)]
-            if not known:
-                raise Refusal(f"no run has {typed} = {quoted(wanted)}")
+            known = values_among(typed, [wanted], column.dropna().unique().tolist())
             chosen.runs = chosen.runs[column.isin(known)]
         return chosen
 

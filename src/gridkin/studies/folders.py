@@ -30,6 +30,13 @@ DIGEST = "[0-9a-f]{20}"  # a regular expression
 _REPORTS = {"report.html": b"<title>gridkin report</title>", "claims.csv": b"study,claim,source,published,"}
 
 
+def runs_table_in(folder: Path) -> Path:
+    """It refuses a folder that has none."""
+    if not (table := folder / RUNS_TABLE).is_file():
+        raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
+    return table
+
+
 def job_files(folder: Path) -> list[Path]:
     """The requests, rows and logs in a study's folder that are named by a digest."""
     found = (*folder.glob(".work/*"), *folder.glob("logs/*"))

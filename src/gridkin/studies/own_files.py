@@ -66,7 +66,6 @@ class OwnMeasure(NamedTuple):
 
     name: str
     source: RuleSource
-    typed: str  # the file's path as the study gives it
 
     def of(self, frame: Frame, model: Model) -> float:
         function: Callable[..., Any] = getattr(module_of(self.source), self.name)
@@ -96,4 +95,4 @@ def read_measure(typed: str, folder: Path) -> OwnMeasure:
         raise Refusal(f"{source.name} has no function {quoted(name)}; {suggestion(name, functions)}")
     if not set(functions[name][1:]) <= set(_EXTRAS):
         raise Refusal(f"{source.name}: {name} takes the lattice, and then may take only {', '.join(_EXTRAS)}")
-    return OwnMeasure(name, source, file)
+    return OwnMeasure(name, source)

@@ -10,7 +10,7 @@ from gridkin.core.errors import Refusal, quoted
 from gridkin.history.cube import Cube
 from gridkin.history.recipe import Recipe
 from gridkin.history.recording import record_in_memory
-from gridkin.studies.folders import DIGEST, RUNS_TABLE, STUDY
+from gridkin.studies.folders import DIGEST, STUDY, runs_table_in
 from gridkin.studies.runs import Run, frame_spacing, runs_of
 from gridkin.studies.study import Study, load_study
 
@@ -60,8 +60,7 @@ def _rows(table: Path, modified: int) -> dict[str, tuple[int, dict[str, str]]]:
 def recipe_of_run(folder: Path, run_id: str) -> Recipe:
     """It needs only a finished study's results folder. The path of its study.yaml may stand for that."""
     folder = folder.parent if folder.name == STUDY else folder
-    if not (table := folder / RUNS_TABLE).is_file():
-        raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
+    table = runs_table_in(folder)
     if (found := _rows(table, table.stat().st_mtime_ns).get(run_id)) is None:
         raise Refusal(f"{table}: no run has the run_id {quoted(run_id)}")
     return run_numbered(load_study(folder / STUDY), folder, found[0], run_id).recipe_to_show(found[1])

@@ -21,7 +21,7 @@ from gridkin.plots.chart_table import table_of
 from gridkin.studies.analysis import Analysis, ensemble_of
 from gridkin.studies.batches import measures_of, row_of_run
 from gridkin.studies.findings import Findings
-from gridkin.studies.folders import FINDINGS, RUNS_TABLE, STUDY
+from gridkin.studies.folders import FINDINGS, RUNS_TABLE, STUDY, runs_table_in
 from gridkin.studies.identity import id_of
 from gridkin.studies.recomputing import cube_to_measure
 from gridkin.studies.runs import Run, runs_of
@@ -129,8 +129,7 @@ def _compare_tables(study: Study, folder: Path, rows: Rows, fresh: Path) -> None
         raise _Differs(f"{FINDINGS}: its claims are not those that the runs give")
 
 
-def _check(folder: Path, threads: int, progress: Progress) -> str:
-    table = _as_texts(folder / RUNS_TABLE)
+def _check(folder: Path, table: pd.DataFrame, threads: int, progress: Progress) -> str:
     if not (folder / STUDY).is_file() and "run_id" not in table:  # gridkin 0.1.0 kept neither
         for number, name in enumerate(table["cube"], 1):
             _check_stored(folder, name, None, threads).close()
@@ -153,9 +152,8 @@ def _check(folder: Path, threads: int, progress: Progress) -> str:
 
 def verify_study(folder: Path, threads: int = 1, progress: Progress = quietly) -> Verification:
     """It writes nothing into the folder, and runs none of its Python files unless they are trusted."""
-    if not (folder / RUNS_TABLE).is_file():
-        raise Refusal(f"{folder}: not the results folder of a study, since it has no {RUNS_TABLE}")
+    table = runs_table_in(folder)
     try:
-        return Verification(_check(folder, threads, progress), is_sound=True)
+        return Verification(_check(folder, _as_texts(table), threads, progress), is_sound=True)
     except _Differs as difference:
         return Verification(str(difference))

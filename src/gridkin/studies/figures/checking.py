@@ -10,7 +10,7 @@ from gridkin.models.model import Model
 from gridkin.plots.painter import picking_colouring
 from gridkin.scenario.rule_files import names_a_rule, read_rule
 from gridkin.studies.figures.keys import PanelKeys
-from gridkin.studies.figures.naming import is_same_value, name_among
+from gridkin.studies.figures.naming import name_among, values_among
 from gridkin.studies.own_files import functions_in
 from gridkin.studies.published import check_module
 from gridkin.studies.runs import Point, columns_of
@@ -90,11 +90,9 @@ class FigureCheck:
         for key in (*panel.where, *(panel.by or ()), *(panel.each or ()), *filter(None, (panel.x, panel.y))):
             name_among(key, self._values)
         for key, wanted in panel.where.items():
-            values = self._values[name_among(key, self._values)]
-            if values and (
-                missing := [one for one in wanted if not any(is_same_value(one, value) for value in values)]
-            ):
-                raise Refusal(f"where: no run has {key} = {quoted(missing[0])}")
+            if values := self._values[name_among(key, self._values)]:
+                with blaming("where"):
+                    values_among(key, wanted, values)
         for name in panel.measure:
             with blaming("measure"):
                 found = name_among(name, sorted(self._in_tables | self._in_summaries))

@@ -1,6 +1,6 @@
 """Keys and values as a figure names them, and as it shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -29,9 +29,17 @@ def name_among(typed: str, names: Iterable[str]) -> str:
     return found
 
 
-def is_same_value(typed: Any, label: Any) -> bool:
+def _is_same_value(typed: Any, label: Any) -> bool:
     """Whether a value in a figure's `where` names one in the tables."""
     if not isinstance(label, str | bool):
         with suppress(ValueError):
             return abs(float(as_typed(typed)) - label) <= 1e-12 * abs(label)  # type: ignore[no-any-return]
     return fold(label_text(typed)) == fold(label_text(label))
+
+
+def values_among(key: str, typed: Collection[Any], labels: Collection[Any]) -> list[Any]:
+    """Those of a key's labels that the typed values name. Each must name one."""
+    for one in typed:
+        if not any(_is_same_value(one, label) for label in labels):
+            raise Refusal(f"no run has {key} = {quoted(one)}")
+    return [label for label in labels if any(_is_same_value(one, label) for one in typed)]

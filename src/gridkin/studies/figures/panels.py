@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gridkin.core.errors import Refusal, blaming, quoted
+from gridkin.core.errors import Refusal, blaming
 from gridkin.core.statistics import FRACTION
 from gridkin.plots.chart import Chart, Mark, Note, Panel, Plot, Series, Snapshot
 from gridkin.plots.evidence import evidence_plot
@@ -14,7 +14,7 @@ from gridkin.studies.figures.distributions import cluster_series, genome_series
 from gridkin.studies.figures.heatmaps import heatmap_of, phases_of
 from gridkin.studies.figures.keys import FigureKeys, PanelKeys
 from gridkin.studies.figures.labels import Labels
-from gridkin.studies.figures.naming import is_same_value, name_among
+from gridkin.studies.figures.naming import name_among, values_among
 from gridkin.studies.questions import EVIDENCE
 
 MOST_CURVES, _MOST_PANELS = 6, 120
@@ -36,12 +36,9 @@ class _Maker:
         self._keys, self._names = keys, [*runs.varied, "replicate"]
         for typed, wanted in keys.where.items():
             key = name_among(typed, self._names)
-            values = runs.table[key].dropna().drop_duplicates().tolist()
-            if missing := [one for one in wanted if not any(is_same_value(one, value) for value in values)]:
-                raise Refusal(f"where: no run has {key} = {quoted(missing[0])}")
-            runs = runs.select(
-                runs.table[key].isin([value for value in values if any(is_same_value(one, value) for one in wanted)])
-            )
+            with blaming("where"):
+                values = values_among(key, wanted, runs.table[key].dropna().drop_duplicates().tolist())
+            runs = runs.select(runs.table[key].isin(values))
         if keys.kind == "evidence":
             if EVIDENCE not in runs.columns:
                 raise Refusal("evidence is for a study with a threshold")
